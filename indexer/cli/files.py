@@ -1,0 +1,78 @@
+"""Reads JSON files as people save them: any Unicode encoding, line ending and layout."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from indexer.errors import UserError
+
+# Besides JSON's own white space: the byte order marks left inside concatenated files, the record
+# separator of JSON text sequences, and what editors and web pages put at the ends of lines.
+_BETWEEN_VALUES = re.compile(r"[\s\ufeff\u200b\x1a\x1e]*")
+
+
+def describe(name: str) -> str:
+    """What to call a file in a message."""
+    return "standard input" if name == "-" else name
+
+
+def read_json_values(name: str) -> Iterator[tuple[int, object]]:
+    """Yield the line number and value of each top-level JSON value; `-` is standard input.
+
+    One document, JSON Lines and a run of pretty-printed values all read alike. Anything else
+    raises `UserError`, naming the line and the cause.
+    """
+    text = _read_text(name)
+    decoder = json.JSONDecoder()
+    line, counted, end = 1, 0, 0
+    while (start := _skip_space(text, end)) < len(text):
+        line += text.count("\n", counted, start)
+        counted = start
+        where = f"{describe(name)}, line {line}"
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise UserError(_explain(error, name, line)) from None
+        except RecursionError:
+            raise UserError(f"{where}: the JSON is nested too deeply") from None
+        except ValueError:
+            raise UserError(f"{where}: a number has too many digits") from None
+        yield line, value
+
+
+def _skip_space(text: str, position: int) -> int:
+    space = _BETWEEN_VALUES.match(text, position)
+    return space.end() if space else position
+
+
+def _explain(error: json.JSONDecodeError, name: str, first_line: int) -> str:
+    if not error.doc[error.pos :].strip():
+        return f"{describe(name)}, line {first_line}: the file ends in the middle of a JSON value"
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    message = f"{describe(name)}, line {error.lineno}, column {error.colno}: not JSON: {cause}"
+    if error.lineno != first_line:
+        message += f" (in the value that starts on line {first_line})"
+    return message
+
+
+def _read_text(name: str) -> str:
+    try:
+        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    except OSError as error:
+        raise UserError(f"cannot read {describe(name)}: {error.strerror}") from None
+    encoding = json.detect_encoding(data)
+    try:
+        return _unix_lines(data.decode(encoding))
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(error.encoding, "replace")
+        line = _unix_lines(before).count("\n") + 1
+        raise UserError(
+            f"{describe(name)}, line {line}: not valid {error.encoding.upper()} text"
+            f" (byte 0x{error.object[error.start]:02x}); save the file as UTF-8"
+        ) from None
+
+
+def _unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
