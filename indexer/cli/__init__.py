@@ -1,0 +1,71 @@
+"""The `orbview` command. Only the chosen command is imported, so `--help` is instant."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from indexer.errors import UserError
+from indexer.text import printable
+
+COMMANDS = {
+    "run": "migrate, then serve, ingest and verify, all on this machine",
+    "serve": "serve the API and the games",
+    "ingest": "backfill scores and follow Jetstream; a second one stands by",
+    "verify": "check queued scores against their boards",
+    "migrate": "create or upgrade the database",
+    "board": "describe or draw a board",
+    "solve": "list the certain cells of positions",
+    "check": "verify score records, with no database",
+    "analyse": "measure how often a random deal needs no guess",
+    "audit": "look for repeats, cycles and bias in a generator",
+    "mod": "review flagged scores; hide, restore, ban and unban",
+    "key": "list, rotate and revoke witness keys",
+    "resync": "read one player's repo again",
+    "reverify": "verify every score again",
+    "backup": "write the database and the witness keys to one file",
+    "restore": "load a backup into an empty database of either kind",
+}
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("orbview", version("orbview"))
+        parser.exit()
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="orbview",
+        description="An ATProto leaderboard whose times can be checked, and its games.",
+        epilog="Settings are environment variables named ORBVIEW_*; see docs/operating.md.",
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if argv and argv[0] == name:
+            module = importlib.import_module(f"indexer.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(main=module.main)
+    return parser.parse_args(argv or ["--help"])
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        args = _parse(sys.argv[1:] if argv is None else argv)
+        status: int = args.main(args)
+        sys.stdout.flush()
+    except UserError as error:
+        print(f"orbview: {printable(str(error), limit=2000)}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader left, as `head` does. Without this Python complains again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status

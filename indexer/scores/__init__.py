@@ -1,0 +1,1 @@
+"""What a score is and what can be said of it. No I/O."""

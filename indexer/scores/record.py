@@ -1,0 +1,100 @@
+"""The rules of a score record. A PDS enforces none of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import regex
+
+from indexer.scores.syntax import COLLECTION, parse_datetime
+
+__all__ = ["COLLECTION", "BoardKey", "NotAScore", "Score", "parse_score"]
+
+LONGEST_TIME = 86_400_000
+SHORTEST_TIME = {"orb": 1_000, "quarry": 100}
+
+_GRAPHEME = regex.compile(r"\X")
+
+
+class NotAScore(ValueError):
+    """The record breaks a rule, which the message names."""
+
+
+class BoardKey(NamedTuple):
+    """What makes scores comparable. A game or unit that is absent is the empty string."""
+
+    site: str
+    game: str
+    unit: str
+    higher_is_better: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    site: str
+    game: str | None
+    unit: str | None
+    higher_is_better: bool
+    value: int
+    created_at: str  # as the player wrote it
+    created: int
+    detail: str | None
+
+    @property
+    def board(self) -> BoardKey:
+        return BoardKey(self.site, self.game or "", self.unit or "", self.higher_is_better)
+
+
+def parse_score(record: object) -> Score:
+    """Read a record decoded from JSON, or raise `NotAScore`. Unknown fields are fine."""
+    if not isinstance(record, Mapping):
+        raise NotAScore("the record is not a readable JSON object")
+    if record.get("$type", COLLECTION) != COLLECTION:
+        raise NotAScore(f"$type is not {COLLECTION}")
+    site = _text(record, "site", 32)
+    if site is None:
+        raise NotAScore("site is missing")
+    value = record.get("value")
+    if type(value) is not int or not -(2**63) <= value < 2**63:
+        raise NotAScore("value is not a 64-bit integer")
+    created_at = record.get("createdAt")
+    if not isinstance(created_at, str) or (created := parse_datetime(created_at)) is None:
+        raise NotAScore("createdAt is not a datetime")
+    higher_is_better = record.get("higherIsBetter", True)
+    if not isinstance(higher_is_better, bool):
+        raise NotAScore("higherIsBetter is not true or false")
+    detail = _text(record, "detail", 1000)
+    if detail is not None and len(detail) > 100 and len(_GRAPHEME.findall(detail)) > 100:
+        raise NotAScore("detail is over 100 graphemes")
+    game, unit = _text(record, "game", 64), _text(record, "unit", 32)
+    score = Score(site, game, unit, higher_is_better, value, created_at, created, detail)
+    if site in SHORTEST_TIME:
+        _check_time(score)
+    return score
+
+
+def _check_time(score: Score) -> None:
+    shortest = SHORTEST_TIME[score.site]
+    if not shortest <= score.value <= LONGEST_TIME:
+        raise NotAScore(f"value must be from {shortest:,} to {LONGEST_TIME:,} on {score.site}")
+    if score.unit != "ms":
+        raise NotAScore(f"unit must be ms on {score.site}")
+    if score.higher_is_better:
+        raise NotAScore(f"higherIsBetter must be false on {score.site}")
+
+
+def _text(record: Mapping[str, object], field: str, max_bytes: int) -> str | None:
+    if field not in record:
+        return None
+    text = record[field]
+    if not isinstance(text, str):
+        raise NotAScore(f"{field} is not a string")
+    try:
+        encoded = text.encode()
+    except UnicodeEncodeError:
+        raise NotAScore(f"{field} holds a lone surrogate") from None
+    if len(encoded) > max_bytes:
+        raise NotAScore(f"{field} is over {max_bytes:,} bytes")
+    if b"\0" in encoded:
+        raise NotAScore(f"{field} holds U+0000")
+    return text

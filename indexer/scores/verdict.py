@@ -1,0 +1,63 @@
+"""What was shown about a score."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+# Raise this when a record could get another verdict; every score is then verified again.
+VERIFIER_VERSION = 1
+
+
+class Trust(IntEnum):
+    """The numbers are stored."""
+
+    REJECTED = 0
+    CLAIMED = 1
+    CHECKED = 2
+    REPLAYED = 3
+    WITNESSED = 4
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class Reason(StrEnum):
+    """What held a score down, in the order that the ladder tries them."""
+
+    NOT_A_SCORE = "not-a-score"
+    PENDING = "pending"
+    NO_CHECKER = "no-checker"
+    NOT_PURE = "not-pure"
+    NO_DETAIL = "no-detail"
+    BAD_FIRST_CELL = "bad-first-cell"
+    BAD_REPLAY = "bad-replay"
+    UNDECIDED = "undecided"
+    NOT_CLEARED = "not-cleared"
+    GUESSED = "guessed"
+    TIME_MISMATCH = "time-mismatch"
+    IMPOSSIBLE_SPEED = "impossible-speed"
+    BOARD_MISMATCH = "board-mismatch"
+    EASY_BOARD = "easy-board"
+    NEEDS_WITNESS = "needs-witness"
+    KNOWN_BOARD = "known-board"
+
+
+class Flag(StrEnum):
+    """Changes no rank; puts the score in the review queue."""
+
+    FAST = "fast"
+    CLICK_RATE = "click-rate"
+    BAD_WITNESS = "bad-witness"
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    trust: Trust
+    reason: Reason | None = None
+    flags: tuple[Flag, ...] = ()
+    # Known once the board was regenerated:
+    mesh: str | None = None
+    bbbv: int | None = None
+    # Known once a replay was judged:
+    guesses: int | None = None
+    cracked: int | None = None

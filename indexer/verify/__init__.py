@@ -1,0 +1,1 @@
+"""Works out verdicts, in processes of their own."""
