@@ -1,0 +1,35 @@
+"""What processes share to be quicker: nudges, cached answers and rate limits.
+
+Each part works alone in its process and uses Redis when there is one. The database stays the only
+source of truth, so a Redis that is down, hung or emptied changes no answer.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from indexer.coordination.cache import Cache
+from indexer.coordination.limits import RateLimits
+from indexer.coordination.link import RedisLink
+from indexer.coordination.nudges import Nudges
+from indexer.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Coordination:
+    nudges: Nudges
+    cache: Cache
+    limits: RateLimits
+    redis: RedisLink | None
+
+
+@asynccontextmanager
+async def open_coordination(settings: Settings) -> AsyncIterator[Coordination]:
+    """Opens whether or not Redis answers, and starts using it when it does."""
+    async with AsyncExitStack() as stack:
+        link = None
+        if settings.redis_url:
+            link = await stack.enter_async_context(RedisLink(settings.redis_url))
+        nudges = await stack.enter_async_context(Nudges(link))
+        cache = stack.enter_context(Cache(link))
+        yield Coordination(nudges, cache, RateLimits(settings.rate_limit, link), link)

@@ -1,0 +1,104 @@
+"""Finished answers, kept in this process and shared through Redis.
+
+Nothing is ever invalidated. A key names everything its answer depends on, a board's version
+included, so a change simply leads to another key.
+"""
+
+import asyncio
+import hashlib
+import struct
+import time
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Self
+
+from indexer.coordination.link import RedisLink
+
+MAX_BYTES = 24 << 20
+ENTRY_OVERHEAD = 400  # about what Python spends on an entry beside its key and body
+EXPIRY = struct.Struct(">d")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    body: bytes
+    digest: str
+    expires: float  # Unix time
+
+
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+class Cache:
+    def __init__(self, link: RedisLink | None = None, max_bytes: int = MAX_BYTES) -> None:
+        self._link = link
+        self._room = max_bytes
+        self._entries: OrderedDict[str, Entry] = OrderedDict()
+        self._filling: dict[str, asyncio.Task[Entry]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for task in self._filling.values():
+            task.cancel()
+
+    def peek(self, key: str) -> Entry | None:
+        """The entry, if this process holds it."""
+        entry = self._entries.get(key)
+        if entry is None or entry.expires <= time.time():
+            return None
+        self._entries.move_to_end(key)
+        return entry
+
+    async def get(self, key: str, make: Callable[[], Awaitable[bytes]], seconds: float) -> Entry:
+        """The entry, made now if nobody has it. Callers that miss together share one `make`."""
+        if entry := self.peek(key):
+            return entry
+        task = self._filling.get(key)
+        if task is None:
+            task = self._filling[key] = asyncio.create_task(self._fill(key, make, seconds))
+            task.add_done_callback(lambda done: self._filled(key, done))
+        # One caller hanging up must not fail the others.
+        return await asyncio.shield(task)
+
+    async def _fill(self, key: str, make: Callable[[], Awaitable[bytes]], seconds: float) -> Entry:
+        entry = await self._fetch_shared(key)
+        if entry is None:
+            body = await make()
+            entry = Entry(body, digest(body), time.time() + seconds)
+            if self._link:
+                value = EXPIRY.pack(entry.expires) + body
+                await self._link.command("SET", _shared(key), value, "PX", round(seconds * 1000))
+        self._keep(key, entry)
+        return entry
+
+    def _filled(self, key: str, task: asyncio.Task[Entry]) -> None:
+        del self._filling[key]
+        if not task.cancelled():
+            task.exception()  # marks it as seen, in case every caller has left
+
+    async def _fetch_shared(self, key: str) -> Entry | None:
+        value = await self._link.command("GET", _shared(key)) if self._link else None
+        if not isinstance(value, bytes) or len(value) < EXPIRY.size:
+            return None
+        body = value[EXPIRY.size :]
+        return Entry(body, digest(body), EXPIRY.unpack_from(value)[0])
+
+    def _keep(self, key: str, entry: Entry) -> None:
+        if old := self._entries.pop(key, None):
+            self._room += _size(key, old)
+        self._entries[key] = entry
+        self._room -= _size(key, entry)
+        while self._room < 0:
+            self._room += _size(*self._entries.popitem(last=False))
+
+
+def _shared(key: str) -> str:
+    return f"orbview:cache:1:{digest(key.encode(errors='surrogatepass'))}"
+
+
+def _size(key: str, entry: Entry) -> int:
+    return len(key) + len(entry.body) + ENTRY_OVERHEAD

@@ -1,0 +1,66 @@
+"""Rate limits, by the generic cell rate algorithm.
+
+All that is kept of a client is the time at which its allowance will be whole again.
+"""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+
+from indexer.coordination.link import RedisLink
+
+WINDOW_SECONDS = 60
+MAX_CLIENTS = 50_000
+
+# The same sum as `_spend_here`, in microseconds on Redis's clock, so servers need not agree on one.
+SPEND = """
+local clock = redis.call('TIME')
+local now = clock[1] * 1000000 + clock[2]
+local whole = math.max(tonumber(redis.call('GET', KEYS[1])) or 0, now) + ARGV[1]
+local wait = whole - now - ARGV[2]
+if wait > 0 then return wait end
+redis.call('SET', KEYS[1], string.format('%d', whole), 'PX', math.ceil((whole - now) / 1000) + 1)
+return 0
+"""
+
+
+class RateLimits:
+    """Lets each client spend `per_minute` at once, and gives that back evenly over a minute."""
+
+    def __init__(
+        self,
+        per_minute: int,
+        link: RedisLink | None = None,
+        clock_ns: Callable[[], int] = time.monotonic_ns,
+    ) -> None:
+        self.per_minute = per_minute
+        self._link = link
+        self._clock_ns = clock_ns
+        self._whole_at: OrderedDict[str, int] = OrderedDict()
+
+    async def spend(self, client: str, cost: int = 1) -> float:
+        """Zero if the client may go ahead, else the seconds to wait. A refusal costs nothing."""
+        if not self.per_minute:
+            return 0
+        window = WINDOW_SECONDS * 1_000_000
+        # Capped, or a low limit would forbid a costly call altogether.
+        price = window * min(cost, self.per_minute) // self.per_minute
+        # Counting here too keeps a flood off Redis, and the count when Redis loses it.
+        wait = self._spend_here(client, price, window)
+        if not wait and self._link:
+            key = f"orbview:rate:{client}"
+            wait = await self._link.command("EVAL", SPEND, 1, key, price, window) or 0
+            if wait and client in self._whole_at:
+                self._whole_at[client] -= price
+        return wait / 1_000_000
+
+    def _spend_here(self, client: str, price: int, window: int) -> int:
+        now = self._clock_ns() // 1000
+        whole = max(self._whole_at.get(client, now), now) + price
+        if whole - now > window:
+            return whole - now - window
+        self._whole_at[client] = whole
+        self._whole_at.move_to_end(client)
+        if len(self._whole_at) > MAX_CLIENTS:
+            self._whole_at.popitem(last=False)
+        return 0
