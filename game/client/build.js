@@ -1,0 +1,120 @@
+// Bundles each src/pages/NAME/main.ts into ../static: NAME.html, and hashed assets beside their
+// compressed copies. `node build.js FOLDER` writes there instead.
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { brotliCompressSync, gzipSync } from "node:zlib";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const TITLES = {
+  orb: "Orb · no-guess Minesweeper on a sphere",
+  quarry: "Quarry · no-guess Minesweeper",
+  replay: "Replay · orbview",
+  player: "Player · orbview",
+  boards: "Leaderboards · orbview",
+  status: "Status · orbview",
+};
+const BOOT = "src/shell/boot.ts";
+const ICON = "src/shell/icon.svg";
+const FORGE = "src/play/forge-worker.ts";
+
+const root = path.dirname(fileURLToPath(import.meta.url));
+const output = path.resolve(process.argv[2] ?? path.join(root, "../static"));
+const assets = path.join(output, "assets");
+const entryOf = (page) => `src/pages/${page}/main.ts`;
+const present = (file) => existsSync(path.join(root, file));
+const assetUrl = (file) => `/assets/${path.basename(file)}`;
+
+function bundle(entries, options) {
+  return build({
+    absWorkingDir: root,
+    entryPoints: Object.entries(entries).map(([out, file]) => ({ in: file, out })),
+    outdir: assets,
+    entryNames: "[name]-[hash]",
+    chunkNames: "[name]-[hash]",
+    target: ["es2022", "chrome111", "firefox115", "safari16.4"],
+    loader: { ".svg": "copy" },
+    bundle: true,
+    minify: true,
+    metafile: true,
+    write: false,
+    logLevel: "warning",
+    ...options,
+  });
+}
+
+/** The chunks that a script needs before it can run, so that the page can ask for all at once. */
+function staticImports(outputs, file, found = new Set()) {
+  for (const { path: chunk, kind } of outputs[file].imports) {
+    if (kind === "import-statement" && !found.has(chunk)) {
+      staticImports(outputs, chunk, found.add(chunk));
+    }
+  }
+  return found;
+}
+
+function renderPage(template, page, outputs) {
+  const builtFrom = (source) =>
+    Object.keys(outputs).find(
+      (file) => outputs[file].entryPoint === source || (source === ICON && file.endsWith(".svg")),
+    );
+  const script = builtFrom(entryOf(page));
+  const head = [
+    `<link rel="icon" href="${assetUrl(builtFrom(ICON))}" />`,
+    `<script src="${assetUrl(builtFrom(BOOT))}"></script>`,
+    `<link rel="stylesheet" href="${assetUrl(outputs[script].cssBundle)}" />`,
+    `<script type="module" src="${assetUrl(script)}"></script>`,
+    ...[...staticImports(outputs, script)].map(
+      (chunk) => `<link rel="modulepreload" href="${assetUrl(chunk)}" />`,
+    ),
+    `<meta name="forge-worker" content="${assetUrl(builtFrom(FORGE))}" />`,
+  ];
+  return template
+    .replace("%TITLE%", TITLES[page])
+    .replace("%PAGE%", page)
+    .replace("<!-- assets -->", head.join(""))
+    .replace(/\n\s*/g, "\n");
+}
+
+// A running server may be reading the folder, so no file is ever seen half written.
+async function publish(file, contents) {
+  const draft = `${file}.${process.pid}.draft`;
+  await writeFile(draft, contents);
+  await rename(draft, file);
+}
+
+async function publishAssets(files) {
+  await mkdir(assets, { recursive: true });
+  for (const { path: file, contents } of files) {
+    if (existsSync(file)) continue; // the name holds a hash of the contents
+    await publish(`${file}.gz`, gzipSync(contents, { level: 9 }));
+    await publish(`${file}.br`, brotliCompressSync(contents));
+    await publish(file, contents);
+  }
+}
+
+async function removeStaleAssets(files) {
+  const current = new Set(files.map((file) => path.basename(file.path)));
+  for (const name of await readdir(assets)) {
+    if (!name.endsWith(".draft") && !current.has(name.replace(/\.(gz|br)$/, ""))) {
+      await rm(path.join(assets, name), { force: true });
+    }
+  }
+}
+
+const pages = Object.keys(TITLES).filter((page) => present(entryOf(page)));
+const modules = { ...Object.fromEntries(pages.map((page) => [page, entryOf(page)])), forge: FORGE };
+const results = await Promise.all([
+  bundle(modules, { format: "esm", splitting: true }),
+  bundle({ boot: BOOT, icon: ICON }, { format: "iife" }),
+]).catch(() => process.exit(1)); // esbuild has printed the errors
+
+const files = results.flatMap((result) => result.outputFiles);
+const outputs = Object.assign({}, ...results.map((result) => result.metafile.outputs));
+const template = await readFile(path.join(root, "src/shell/page.html"), "utf8");
+await publishAssets(files);
+for (const page of pages) {
+  await publish(path.join(output, `${page}.html`), renderPage(template, page, outputs));
+}
+await removeStaleAssets(files);

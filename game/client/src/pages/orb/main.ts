@@ -1,0 +1,3 @@
+import { openPage } from "../../shell/page.ts";
+
+openPage();

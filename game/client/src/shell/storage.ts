@@ -1,0 +1,44 @@
+/**
+ * One JSON value in localStorage, under `orbview.NAME.vVERSION`. Where storage is blocked or full
+ * the value lasts as long as the page.
+ */
+export class Stored<T> {
+  private readonly key: string;
+  private unsaved: { value: T | undefined } | undefined;
+
+  /** `isValid` guards against a value that something else has damaged. */
+  constructor(
+    name: string,
+    version: number,
+    private readonly isValid: (value: unknown) => value is T,
+  ) {
+    this.key = `orbview.${name}.v${version}`;
+  }
+
+  read(): T | undefined {
+    if (this.unsaved) return this.unsaved.value;
+    try {
+      const value: unknown = JSON.parse(localStorage.getItem(this.key) ?? "");
+      return this.isValid(value) ? value : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Stores the value, or removes it if undefined. Returns whether that will outlast the page. */
+  write(value: T | undefined): boolean {
+    try {
+      if (value === undefined) localStorage.removeItem(this.key);
+      else localStorage.setItem(this.key, JSON.stringify(value));
+      this.unsaved = undefined;
+      return true;
+    } catch {
+      this.unsaved = { value };
+      return false;
+    }
+  }
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
