@@ -1,0 +1,35 @@
+"""What every test shares: a clean environment, the fixtures, and the rule that CI skips nothing."""
+
+import os
+from importlib.util import find_spec
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+pytest_plugins = [
+    name
+    for name in ("tests.support.fixtures", "tests.support.indexing", "tests.support.service")
+    if find_spec(name)
+]
+
+# A developer's own settings may name a real database or the public network.
+for name in [name for name in os.environ if name.startswith("ORBVIEW_")]:
+    del os.environ[name]
+
+
+def fail_if_skipped_in_ci(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+        report.longrepr = f"With CI=true nothing may be skipped. {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_skipped_in_ci((yield))

@@ -1,0 +1,75 @@
+"""Fixtures for the stores and the networks. A server starts when a test first needs it."""
+
+import pytest
+
+from tests.support.fake import FakeNetwork
+from tests.support.servers import MissingProgram, Postgres, Redis
+
+
+def or_skip(make):
+    try:
+        return make()
+    except MissingProgram as missing:
+        pytest.skip(str(missing))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """The server behind `postgres_url`. A test may `stop` and `start` it."""
+    with or_skip(Postgres) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    """The server behind `redis_url`. A test may `stop` and `start` it."""
+    with or_skip(Redis) as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    postgres.start()
+    url = postgres.create_database()
+    yield url
+    postgres.start()
+    postgres.drop_database(url)
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    redis_server.start()
+    redis_server.flush()
+    return redis_server.url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'index.sqlite3'}"
+    return request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def sqlite_stack(tmp_path):
+    """The settings, as environment variables, of an install with no set-up."""
+    return {"ORBVIEW_DATA_DIR": str(tmp_path / "data")}
+
+
+@pytest.fixture
+def postgres_stack(sqlite_stack, postgres_url, redis_url):
+    """The settings of an install on Postgres and Redis."""
+    return {**sqlite_stack, "ORBVIEW_DATABASE_URL": postgres_url, "ORBVIEW_REDIS_URL": redis_url}
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def stack(request):
+    """Each of the two stacks."""
+    return request.getfixturevalue(f"{request.param}_stack")
+
+
+@pytest.fixture
+def fake_network():
+    with FakeNetwork() as network:
+        yield network
