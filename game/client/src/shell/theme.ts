@@ -24,11 +24,9 @@ export function swapTheme(): void {
   applyTheme();
 }
 
-/** Calls back after each change of theme, until the signal aborts. */
-export function onThemeChange(callback: () => void, signal: AbortSignal): void {
+export function onThemeChange(callback: () => void): void {
   const observer = new MutationObserver(callback);
   observer.observe(document.documentElement, { attributeFilter: ["data-theme"] });
-  signal.addEventListener("abort", () => observer.disconnect());
 }
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");

@@ -1,0 +1,82 @@
+import type { Tile } from "./camera.ts";
+import { Glyphs } from "./glyphs.ts";
+import { INK, type Palette } from "./palette.ts";
+
+/** In cell radii: how far a hidden tile stands out, and how far it is tipped to show its edge. */
+const HEIGHT = 0.09;
+const LIP = 0.055;
+const GLYPH_RADIUS = 0.76;
+
+/** Draws on single tiles. A `lift` of 0 is the board's surface, 1 the face of a hidden tile. */
+export class Brush {
+  private readonly glyphs = new Glyphs();
+  private ratio = 1;
+  private unit = 1;
+
+  constructor(readonly context: CanvasRenderingContext2D) {}
+
+  begin(ratio: number, unit: number, palette: Palette): void {
+    this.ratio = ratio;
+    this.unit = unit;
+    this.glyphs.prepare(2 * GLYPH_RADIUS * unit * ratio, palette);
+    this.context.resetTransform();
+    this.context.clearRect(0, 0, this.context.canvas.width, this.context.canvas.height);
+    this.context.lineCap = this.context.lineJoin = "round";
+  }
+
+  /** The context, set to draw in CSS pixels. */
+  flat(): CanvasRenderingContext2D {
+    this.context.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
+    return this.context;
+  }
+
+  fill(tile: Tile, colour: string, lift = 0, scale = 1): void {
+    this.place(tile, lift, scale, tile.a, tile.b, tile.c, tile.d);
+    this.context.fillStyle = colour;
+    this.context.fill(tile.outline);
+  }
+
+  /** `width` is in CSS pixels. */
+  ring(tile: Tile, colour: string, width: number, lift = 0, scale = 1): void {
+    this.place(tile, lift, scale, tile.a, tile.b, tile.c, tile.d);
+    this.context.strokeStyle = colour;
+    this.context.lineWidth = width / (this.unit * scale);
+    this.context.stroke(tile.outline);
+  }
+
+  /** A ring with a dark edge, which shows on any colour. */
+  casedRing(tile: Tile, colour: string, width: number, lift = 0, scale = 1): void {
+    this.ring(tile, INK, width + 2.5, lift, scale);
+    this.ring(tile, colour, width, lift, scale);
+  }
+
+  /** Foreshortened with its tile, but upright however the sphere is turned. */
+  glyph(tile: Tile, glyph: number, lift = 0, scale = 1, opacity = 1): void {
+    const { normalX: x, normalY: y, normalZ: z } = tile;
+    if (z < 0.12) return;
+    const size = this.unit * GLYPH_RADIUS;
+    const squeeze = size / (1 + z);
+    const shear = -x * y * squeeze;
+    this.place(tile, lift, scale, size - x * x * squeeze, shear, shear, size - y * y * squeeze);
+    const alpha = opacity * Math.min(1, (z - 0.12) * 4);
+    if (alpha < 1) this.context.globalAlpha = alpha;
+    this.context.drawImage(this.glyphs.get(glyph), -1, -1, 2, 2);
+    if (alpha < 1) this.context.globalAlpha = 1;
+  }
+
+  private place(
+    tile: Tile,
+    lift: number,
+    scale: number,
+    a: number,
+    b: number,
+    c: number,
+    d: number,
+  ): void {
+    const { ratio, unit } = this;
+    const k = ratio * scale;
+    const x = tile.x + lift * unit * HEIGHT * tile.normalX;
+    const y = tile.y + lift * unit * (HEIGHT * tile.normalY - LIP * tile.normalZ);
+    this.context.setTransform(a * k, b * k, c * k, d * k, x * ratio, y * ratio);
+  }
+}

@@ -1,0 +1,91 @@
+/** A rectangle of the canvas, in CSS pixels. */
+export interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** One cell as the camera sees it now. Cameras reuse these from frame to frame. */
+export class Tile {
+  /** The centre, in CSS pixels. */
+  x = 0;
+  y = 0;
+  /** The matrix that takes `outline` to CSS pixels, in the order of `setTransform`. */
+  a = 1;
+  b = 0;
+  c = 0;
+  d = 1;
+  /** The direction that the cell faces: x right, y down, z at the player. */
+  normalX = 0;
+  normalY = 0;
+  normalZ = 1;
+  /** From 0 in shadow to 1 in full light. */
+  light = 0;
+
+  constructor(
+    readonly cell: number,
+    /** The cell's shape in its own plane, where a typical cell has a radius of 1. */
+    readonly outline: Path2D,
+  ) {}
+}
+
+/** All that differs between looking at a sphere and looking at a grid. */
+export interface Camera {
+  readonly tiles: readonly Tile[];
+  /** The radius of a typical cell, in CSS pixels. */
+  readonly unit: number;
+  /** How far from the centre the board ends; Infinity if it is flat. */
+  readonly horizon: number;
+  /** The cell under the reticle. */
+  readonly facing: number;
+  /** The orientation and zoom, as numbers that can be stored. */
+  pose: readonly number[];
+
+  /** Centres the board in this part of the canvas. */
+  frame(area: Area): void;
+  /** Brings `tiles` up to date. */
+  project(): void;
+  /** The cell at a point of the canvas, or -1. */
+  cellAt(x: number, y: number): number;
+  drag(dx: number, dy: number): void;
+  zoom(factor: number, x: number, y: number): void;
+  /** Starts a glide that ends with this cell under the reticle. */
+  lookAt(cell: number): void;
+  /** Moves the reticle to the next cell in a direction on the screen. */
+  step(dx: number, dy: number): void;
+  /** Covers this share of what is left of a glide. Returns whether more is left. */
+  glide(share: number): boolean;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.max(low, Math.min(high, value));
+}
+
+export function isWithin(area: Area, x: number, y: number, margin: number): boolean {
+  return (
+    Math.abs(x - area.x - area.width / 2) <= area.width / 2 - margin &&
+    Math.abs(y - area.y - area.height / 2) <= area.height / 2 - margin
+  );
+}
+
+/** A fixed value from -0.5 to 0.5 for each cell, so that no two tiles look quite alike. */
+export function grain(cell: number): number {
+  return (Math.imul(Math.imul(cell + 1, 0x9e3779b1) >>> 9, 0x85ebca6b) >>> 0) / 2 ** 32 - 0.5;
+}
+
+/** A convex polygon with each corner rounded off over about `radius`. */
+export function roundedPolygon(points: readonly (readonly number[])[], radius: number): Path2D {
+  const path = new Path2D();
+  points.forEach(([x, y], i) => {
+    const towards = (offset: number): [number, number] => {
+      const [otherX, otherY] = points[(i + offset) % points.length];
+      const share = Math.min(0.5, radius / Math.hypot(otherX - x, otherY - y));
+      return [x + (otherX - x) * share, y + (otherY - y) * share];
+    };
+    path.lineTo(...towards(points.length - 1));
+    path.quadraticCurveTo(x, y, ...towards(1));
+  });
+  path.closePath();
+  return path;
+}

@@ -1,0 +1,66 @@
+import type { Field } from "../engine/rules.ts";
+import { el, icon, setText } from "../shell/dom.ts";
+import { type Area, type Camera, isWithin, type Tile } from "./camera.ts";
+
+const ARROW = "M5 12h14m-6-6l6 6-6 6";
+/** Half the marker's size, and a little more, in CSS pixels. */
+const CLEARANCE = 28;
+
+/**
+ * Hidden cells that are not flagged. One that a single number shows to be a mine is left out, so
+ * that a player who never flags is not sent to cells that they are done with.
+ */
+export function unfinishedCells(field: Field | null): number[] {
+  if (field?.state !== "playing") return [];
+  const { neighbours, numbers, open, flagged } = field;
+  const isFull = (cell: number) =>
+    open[cell] && neighbours[cell].filter((other) => !open[other]).length === numbers[cell];
+  return [...open.keys()].filter(
+    (cell) => !open[cell] && !flagged[cell] && !neighbours[cell].some(isFull),
+  );
+}
+
+/** A button at the board's edge that points to unfinished cells out of sight, and goes there. */
+export class FarMarker {
+  readonly element: HTMLButtonElement;
+  private readonly arrow = icon(ARROW);
+  private readonly count = el("span");
+  private target = -1;
+
+  constructor(go: (cell: number) => void) {
+    const attributes = {
+      class: "far-marker figure",
+      hidden: true,
+      title: "Unfinished cells out of sight",
+      onclick: () => go(this.target),
+    };
+    this.element = el("button", attributes, this.count, this.arrow);
+  }
+
+  update(camera: Camera, area: Area, unfinished: readonly number[]): void {
+    const inSight = (tile: Tile) => tile.normalZ > 0.2 && isWithin(area, tile.x, tile.y, 0);
+    const far = unfinished.map((cell) => camera.tiles[cell]).filter((tile) => !inSight(tile));
+    // While much of what shows is unfinished, the marker would only be in the way.
+    const plentyNear = unfinished.length - far.length > camera.tiles.filter(inSight).length / 3;
+    const hidden = far.length === 0 || plentyNear;
+    if (this.element.hidden !== hidden) this.element.hidden = hidden;
+    if (hidden) return;
+
+    const [x, y] = [area.x + area.width / 2, area.y + area.height / 2];
+    const remoteness = (tile: Tile) =>
+      camera.horizon < Infinity ? -tile.normalZ : Math.hypot(tile.x - x, tile.y - y);
+    const nearest = far.reduce((p, q) => (remoteness(q) < remoteness(p) ? q : p));
+    const angle = Math.atan2(nearest.y - y, nearest.x - x);
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const reach = Math.min(
+      camera.horizon + CLEARANCE,
+      (area.width / 2 - CLEARANCE) / Math.abs(cos),
+      (area.height / 2 - CLEARANCE / 2) / Math.abs(sin),
+    );
+    this.target = nearest.cell;
+    this.element.style.translate = `${x + cos * reach}px ${y + sin * reach}px`;
+    this.arrow.style.rotate = `${angle}rad`;
+    this.element.ariaLabel = `Go to unfinished cells out of sight: ${far.length}`;
+    setText(this.count, String(far.length));
+  }
+}

@@ -1,0 +1,105 @@
+import type { Brush } from "./brush.ts";
+import { type Area, clamp, type Tile } from "./camera.ts";
+import { Glyph } from "./glyphs.ts";
+import { type Material, type Palette, shade } from "./palette.ts";
+import { Mark, type Scene } from "./scene.ts";
+
+/** The glow round a sphere, and the dark ball that its tiles lie on. */
+export function paintCore(brush: Brush, area: Area, radius: number, palette: Palette): void {
+  const context = brush.flat();
+  const [x, y] = [area.x + area.width / 2, area.y + area.height / 2];
+  const halo = context.createRadialGradient(x, y, radius * 0.97, x, y, radius * 1.2);
+  halo.addColorStop(0, `${palette.halo}50`);
+  halo.addColorStop(0.35, `${palette.halo}1a`);
+  halo.addColorStop(1, `${palette.halo}00`);
+  context.beginPath();
+  context.arc(x, y, radius * 1.085, 0, 2 * Math.PI);
+  context.strokeStyle = halo;
+  context.lineWidth = radius * 0.23;
+  context.stroke();
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+  context.fillStyle = palette.core;
+  context.fill();
+}
+
+/** Paints from the surface up: open cells, then the edges of hidden ones, then their faces. */
+export function paintTiles(
+  brush: Brush,
+  tiles: readonly Tile[],
+  scene: Scene,
+  palette: Palette,
+): void {
+  const { field } = scene;
+  const pressed = pressedCells(scene);
+  const raised: Tile[] = [];
+  for (const tile of tiles) {
+    if (field?.open[tile.cell]) {
+      paintOpen(brush, tile, field.numbers[tile.cell], scene, palette);
+      if (scene.opening(tile.cell) < 1) raised.push(tile);
+    } else {
+      brush.fill(tile, shade(materialOf(tile.cell, scene, palette).side, tile.light), -0.6);
+      raised.push(tile);
+    }
+  }
+  for (const tile of raised) {
+    if (field?.open[tile.cell]) paintLeaving(brush, tile, scene.opening(tile.cell), palette);
+    else paintFace(brush, tile, pressed.includes(tile.cell), scene, palette);
+  }
+}
+
+/** A press on a number pushes down all the cells that a chord would dig. */
+function pressedCells({ press, field }: Scene): readonly number[] {
+  if (!press) return [];
+  if (!field?.open[press.cell]) return [press.cell];
+  return field.neighbours[press.cell].filter((cell) => !field.flagged[cell]);
+}
+
+function paintOpen(brush: Brush, tile: Tile, number: number, scene: Scene, palette: Palette): void {
+  const lit = scene.marks[tile.cell] === Mark.LIT;
+  brush.fill(tile, shade(lit ? palette.lit : number ? palette.open : palette.blank, tile.light));
+  if (lit) brush.glyph(tile, Glyph.LIT + number);
+  else if (number) brush.glyph(tile, number);
+}
+
+/** The lid of a cell that has just opened shrinks away. */
+function paintLeaving(brush: Brush, tile: Tile, progress: number, palette: Palette): void {
+  const gone = 1 - (1 - clamp(progress, 0, 1)) ** 2;
+  brush.context.globalAlpha = 1 - gone;
+  brush.fill(tile, shade(palette.hidden.top, tile.light + gone), 1, 1 - 0.6 * gone);
+  brush.context.globalAlpha = 1;
+}
+
+function materialOf(cell: number, scene: Scene, palette: Palette): Material {
+  const { field, marks } = scene;
+  if (!field) return palette.hidden;
+  if (field.state === "won" && scene.celebrating(cell) > 0) return palette.safe;
+  if (field.exploded.includes(cell)) return palette.exploded;
+  if (field.flagged[cell] || marks[cell] === Mark.MINE) return palette.flagged;
+  return marks[cell] === Mark.SAFE ? palette.safe : palette.hidden;
+}
+
+function paintFace(brush: Brush, tile: Tile, pressed: boolean, scene: Scene, palette: Palette) {
+  const { cell } = tile;
+  const { field, marks } = scene;
+  const cheer =
+    field?.state === "won" ? Math.sin(Math.PI * clamp(scene.celebrating(cell), 0, 1)) : 0;
+  const lift = pressed ? -0.3 : 1 + 2 * cheer;
+  const light = tile.light + (pressed ? -0.14 : cell === scene.hovered ? 0.13 : 0.5 * cheer);
+  brush.fill(tile, shade(materialOf(cell, scene, palette).top, light), lift, 0.985);
+  if (!field) return;
+
+  const lost = field.state === "lost";
+  if (field.state === "won") {
+    if (field.flagged[cell] || scene.celebrating(cell) > 0) brush.glyph(tile, Glyph.FLAG, lift);
+  } else if (field.flagged[cell]) {
+    const wrong = lost ? !field.mine[cell] : marks[cell] === Mark.SAFE;
+    const growth = clamp(scene.flagging(cell), 0, 1);
+    const scale = 0.5 + 0.5 * growth + 0.45 * Math.sin(Math.PI * growth);
+    brush.glyph(tile, Glyph.FLAG, lift, scale, wrong ? 0.55 : 1);
+    if (wrong) brush.glyph(tile, Glyph.CROSS, lift, 0.85);
+  } else if (field.exploded.includes(cell)) brush.glyph(tile, Glyph.PALE_MINE, lift, 1.15);
+  else if (marks[cell] === Mark.MINE) brush.glyph(tile, Glyph.MINE, lift);
+  else if (marks[cell] === Mark.SAFE) brush.glyph(tile, Glyph.TICK, lift);
+  else if (lost && field.mine[cell]) brush.glyph(tile, Glyph.MINE, lift, 0.85, 0.45);
+}

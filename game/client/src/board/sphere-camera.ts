@@ -1,0 +1,174 @@
+import type { Sphere } from "../engine/surface.ts";
+import { type Area, type Camera, clamp, grain, roundedPolygon, Tile } from "./camera.ts";
+
+type Vector = [x: number, y: number, z: number];
+
+/** The share of its area that the sphere fills at zoom 1. */
+const FILL = 0.94;
+const TILE_SCALE = 0.935;
+const LIGHT: Vector = [-0.42, -0.54, 0.73];
+
+const dot = (p: Vector, q: Vector) => p[0] * q[0] + p[1] * q[1] + p[2] * q[2];
+
+function vectorAt(values: ArrayLike<number>, index: number): Vector {
+  return [values[3 * index], values[3 * index + 1], values[3 * index + 2]];
+}
+
+function tangents([x, y, z]: Vector): [Vector, Vector] {
+  const across = Math.hypot(x, y);
+  const u: Vector = across > 1e-9 ? [-y / across, x / across, 0] : [1, 0, 0];
+  return [u, [y * u[2] - z * u[1], z * u[0] - x * u[2], x * u[1] - y * u[0]]];
+}
+
+/**
+ * An orthographic view of the sphere. Each cell is drawn flat, in the plane that touches the
+ * sphere at its site. Those planes meet exactly above the Voronoi walls, so a cell's outline is
+ * built once, and a frame needs only one matrix for it.
+ */
+export class SphereCamera implements Camera {
+  readonly tiles: Tile[] = [];
+  private readonly sites: Vector[] = [];
+  private readonly planes: [Vector, Vector][] = [];
+  /** The angle from a typical cell's site to its wall. */
+  private readonly cellRadius: number;
+  private right: Vector = [1, 0, 0];
+  private down: Vector = [0, -1, 0];
+  private front: Vector = [0, 0, 1];
+  private scale = 1;
+  private area: Area = { x: 0, y: 0, width: 1, height: 1 };
+  private destination = -1;
+
+  constructor(private readonly sphere: Sphere) {
+    this.cellRadius = Math.sqrt(4 / sphere.cells);
+    for (let cell = 0; cell < sphere.cells; cell++) {
+      const site = vectorAt(sphere.sites, cell);
+      const [u, v] = tangents(site);
+      const points = sphere.rings[cell].map((index) => {
+        const corner = vectorAt(sphere.corners, index);
+        const scale = TILE_SCALE / (dot(corner, site) * this.cellRadius);
+        return [dot(corner, u) * scale, dot(corner, v) * scale];
+      });
+      this.sites.push(site);
+      this.planes.push([u, v]);
+      this.tiles.push(new Tile(cell, roundedPolygon(points, 0.24)));
+    }
+  }
+
+  get horizon(): number {
+    return (Math.min(this.area.width, this.area.height) / 2) * FILL * this.scale;
+  }
+
+  get unit(): number {
+    return this.horizon * this.cellRadius;
+  }
+
+  /** A glide's destination counts at once, so that quick key presses land where they aim. */
+  get facing(): number {
+    return this.destination >= 0 ? this.destination : this.nearest(this.front);
+  }
+
+  get pose(): readonly number[] {
+    return [...this.right, ...this.down, ...this.front, this.scale];
+  }
+
+  set pose(pose: readonly number[]) {
+    if (pose.length !== 10) return;
+    [this.right, this.down, this.front] = [vectorAt(pose, 0), vectorAt(pose, 1), vectorAt(pose, 2)];
+    this.scale = 1;
+    this.zoom(pose[9]);
+  }
+
+  frame(area: Area): void {
+    this.area = area;
+  }
+
+  project(): void {
+    const { right, down, front, horizon, unit, area } = this;
+    for (const tile of this.tiles) {
+      const site = this.sites[tile.cell];
+      const x = (tile.normalX = dot(site, right));
+      const y = (tile.normalY = dot(site, down));
+      const z = (tile.normalZ = dot(site, front));
+      tile.x = area.x + area.width / 2 + x * horizon;
+      tile.y = area.y + area.height / 2 + y * horizon;
+      if (z <= 0) continue;
+      const plane = this.planes[tile.cell];
+      tile.a = dot(plane[0], right) * unit;
+      tile.b = dot(plane[0], down) * unit;
+      tile.c = dot(plane[1], right) * unit;
+      tile.d = dot(plane[1], down) * unit;
+      const lit = (1 + x * LIGHT[0] + y * LIGHT[1] + z * LIGHT[2]) / 2;
+      tile.light = lit * lit * (0.78 + 0.19 * z) + grain(tile.cell) * 0.05;
+    }
+  }
+
+  cellAt(pointX: number, pointY: number): number {
+    const { area, horizon, right, down, front } = this;
+    const x = (pointX - area.x - area.width / 2) / horizon;
+    const y = (pointY - area.y - area.height / 2) / horizon;
+    if (x * x + y * y > 1) return -1;
+    const z = Math.sqrt(1 - x * x - y * y);
+    return this.nearest(right.map((_, i) => x * right[i] + y * down[i] + z * front[i]) as Vector);
+  }
+
+  drag(dx: number, dy: number): void {
+    this.destination = -1;
+    this.turn(dx, dy, Math.hypot(dx, dy) / this.horizon);
+  }
+
+  zoom(factor: number): void {
+    this.scale = clamp(this.scale * factor, 0.6, 0.36 / this.cellRadius);
+  }
+
+  lookAt(cell: number): void {
+    this.destination = cell;
+  }
+
+  step(dx: number, dy: number): void {
+    const from = this.facing;
+    const [fromX, fromY] = this.onScreen(from);
+    const alignment = (cell: number) => {
+      const [x, y] = this.onScreen(cell);
+      return ((x - fromX) * dx + (y - fromY) * dy) / Math.hypot(x - fromX, y - fromY);
+    };
+    this.lookAt(
+      this.sphere.neighbours[from].reduce((p, q) => (alignment(q) > alignment(p) ? q : p)),
+    );
+  }
+
+  glide(share: number): boolean {
+    if (this.destination < 0) return false;
+    const [x, y] = this.onScreen(this.destination);
+    const angle = Math.atan2(Math.hypot(x, y), dot(this.sites[this.destination], this.front));
+    const arrives = angle * (1 - share) * this.horizon < 0.4;
+    this.turn(-x, -y, arrives ? angle : angle * share);
+    if (arrives) this.destination = -1;
+    return !arrives;
+  }
+
+  private onScreen(cell: number): [number, number] {
+    return [dot(this.sites[cell], this.right), dot(this.sites[cell], this.down)];
+  }
+
+  private nearest(direction: Vector): number {
+    let best = 0;
+    for (let cell = 1; cell < this.sites.length; cell++) {
+      if (dot(this.sites[cell], direction) > dot(this.sites[best], direction)) best = cell;
+    }
+    return best;
+  }
+
+  /** Rolls the near side of the sphere in a direction on the screen. */
+  private turn(dx: number, dy: number, angle: number): void {
+    const heading = Math.atan2(dy, dx);
+    const [x, y] = [Math.cos(heading), Math.sin(heading)];
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    for (let i = 0; i < 3; i++) {
+      const along = x * this.right[i] + y * this.down[i];
+      const change = along * (cos - 1) + this.front[i] * sin;
+      this.right[i] += x * change;
+      this.down[i] += y * change;
+      this.front[i] = this.front[i] * cos - along * sin;
+    }
+  }
+}

@@ -1,0 +1,297 @@
+import "./board.css";
+import type { Field } from "../engine/rules.ts";
+import type { Surface } from "../engine/surface.ts";
+import { el } from "../shell/dom.ts";
+import { currentTheme, onThemeChange, wantsStillness } from "../shell/theme.ts";
+import { Brush } from "./brush.ts";
+import { type Area, type Camera, isWithin } from "./camera.ts";
+import { FarMarker, unfinishedCells } from "./far-marker.ts";
+import { type Gesture, Gestures, type Point } from "./gestures.ts";
+import { GridCamera } from "./grid-camera.ts";
+import { Motion } from "./motion.ts";
+import { paintPointers, paintReticle } from "./paint-pointers.ts";
+import { paintCore, paintTiles } from "./paint-tiles.ts";
+import { PALETTES } from "./palette.ts";
+import { type Marks, Scene } from "./scene.ts";
+import { SphereCamera } from "./sphere-camera.ts";
+
+/** How long a ripple of opening cells takes to cross one cell radius, in milliseconds. */
+const RIPPLE_MS = 11;
+
+/** Makes a view playable. */
+export interface BoardInput {
+  gesture(gesture: Gesture, cell: number): void;
+  /** Whether a hold on this cell would do something, and so should show its progress. */
+  canHold(cell: number): boolean;
+  /** Another cell has come under the reticle. */
+  faced(cell: number): void;
+  /** The camera has come to rest somewhere new. */
+  rested(pose: readonly number[]): void;
+}
+
+interface Shown {
+  surface: Surface;
+  camera: Camera;
+  scene: Scene;
+}
+
+/** A board on a canvas, sphere or grid, for play and replay alike. It draws only on change. */
+export class BoardView {
+  readonly canvas = el("canvas", { class: "board", role: "img", "aria-label": "The board" });
+  /** Null leaves the board to be looked at only. */
+  input: BoardInput | null = null;
+  private shown: Shown | null = null;
+  private readonly brush: Brush;
+  private readonly motion = new Motion();
+  private readonly farMarker = new FarMarker((cell) => this.lookAt(cell));
+  private bounds: Area = { x: 0, y: 0, width: 0, height: 0 };
+  private unfinished: readonly number[] = [];
+  private showsReticle = false;
+  private pressedAt: Point | null = null;
+  private frameRequested = false;
+  private lastFrameAt: number | null = null;
+  private reported = { facing: -1, pose: "" };
+
+  /** The canvas fills `host`. The board keeps to the part under `opening`, clear of any HUD. */
+  constructor(
+    private readonly host: HTMLElement,
+    private readonly opening: HTMLElement = host,
+  ) {
+    const context = this.canvas.getContext("2d");
+    if (!context) throw new Error("This browser cannot draw on a canvas.");
+    this.brush = new Brush(context);
+    host.classList.add("board-host");
+    host.prepend(this.canvas, this.farMarker.element);
+    this.listenToPointers();
+
+    const observer = new ResizeObserver(() => this.measure());
+    observer.observe(host);
+    observer.observe(opening);
+    this.followPixelDensity();
+    onThemeChange(() => this.redraw());
+    this.canvas.addEventListener("contextrestored", () => this.redraw());
+  }
+
+  get facing(): number {
+    return this.shown?.camera.facing ?? 0;
+  }
+
+  get reticle(): boolean {
+    return this.showsReticle;
+  }
+
+  set reticle(shown: boolean) {
+    this.showsReticle = shown;
+    this.redraw();
+  }
+
+  get pose(): readonly number[] {
+    return this.shown?.camera.pose ?? [];
+  }
+
+  set pose(pose: readonly number[]) {
+    this.steer((camera) => (camera.pose = pose));
+  }
+
+  /** Shows a surface with every cell hidden. */
+  setSurface(surface: Surface): void {
+    const camera = surface.kind === "sphere" ? new SphereCamera(surface) : new GridCamera(surface);
+    this.shown = { surface, camera, scene: new Scene(surface.cells) };
+    this.unfinished = [];
+    this.reported = { facing: -1, pose: "" };
+    this.reticle = surface.kind === "sphere";
+    this.motion.brake();
+    this.measure();
+    camera.frame(this.motion.area);
+  }
+
+  /** Shows a position. With `opened`, the cells that the last move opened, it is animated. */
+  show(field: Field | null, opened?: readonly number[]): void {
+    if (!this.shown) return;
+    const { camera, scene } = this.shown;
+    if (field && opened && !wantsStillness()) {
+      const origin = camera.tiles[opened[0] ?? camera.facing];
+      scene.moveTo(field, opened, (cell) => {
+        const { x, y } = camera.tiles[cell];
+        return (Math.hypot(x - origin.x, y - origin.y) / camera.unit) * RIPPLE_MS;
+      });
+    } else {
+      scene.jumpTo(field);
+    }
+    this.unfinished = this.input ? unfinishedCells(field) : [];
+    this.redraw();
+  }
+
+  mark(marks: Marks): void {
+    this.shown?.scene.mark(marks);
+    this.redraw();
+  }
+
+  pulse(cell: number): void {
+    if (wantsStillness()) return;
+    this.shown?.scene.pulse(cell);
+    this.redraw();
+  }
+
+  lookAt(cell: number): void {
+    this.steer((camera) => camera.lookAt(cell));
+  }
+
+  /** Looks at a cell only if it is not comfortably in sight. */
+  reveal(cell: number): void {
+    if (!this.shown) return;
+    const { camera } = this.shown;
+    camera.project();
+    const { x, y, normalZ } = camera.tiles[cell];
+    if (normalZ < 0.45 || !isWithin(this.motion.area, x, y, camera.unit)) this.lookAt(cell);
+  }
+
+  /** Moves the reticle to the next unfinished cell, by number, so that every one comes up. */
+  lookAtUnfinished(): void {
+    const { facing, unfinished } = this;
+    if (unfinished.length) this.lookAt(unfinished.find((cell) => cell > facing) ?? unfinished[0]);
+  }
+
+  /** Moves the reticle one cell. */
+  step(dx: number, dy: number): void {
+    this.steer((camera) => camera.step(dx, dy));
+  }
+
+  /** Moves the board by half a cell, which reaches neighbours that lie between the arrows. */
+  nudge(dx: number, dy: number): void {
+    this.steer((camera) => camera.drag((-dx * camera.unit) / 2, (-dy * camera.unit) / 2));
+  }
+
+  zoom(factor: number): void {
+    const { x, y, width, height } = this.motion.area;
+    this.steer((camera) => camera.zoom(factor, x + width / 2, y + height / 2));
+  }
+
+  /** The cell that now lies where the last press was; the facing one if a key came since. */
+  cellUnderLastPress(): number {
+    const cell = this.pressedAt && this.shown?.camera.cellAt(this.pressedAt.x, this.pressedAt.y);
+    return typeof cell === "number" && cell >= 0 ? cell : this.facing;
+  }
+
+  private steer(move: (camera: Camera) => unknown): void {
+    if (!this.shown) return;
+    this.motion.brake();
+    this.pressedAt = null;
+    this.shown.scene.hovered = -1;
+    move(this.shown.camera);
+    this.redraw();
+  }
+
+  private listenToPointers(): void {
+    new Gestures(this.canvas, {
+      press: (x, y, mayHold) => this.press({ x, y }, mayHold),
+      release: (gesture) => this.release(gesture),
+      drag: (dx, dy) => this.steer((camera) => camera.drag(dx, dy)),
+      zoom: (factor, x, y) => this.steer((camera) => camera.zoom(factor, x, y)),
+      fling: (vx, vy) => {
+        this.motion.fling(vx, vy);
+        this.redraw();
+      },
+      hover: (point) => {
+        if (!this.shown || !this.input) return;
+        const cell = point ? this.shown.camera.cellAt(point.x, point.y) : -1;
+        if (cell !== this.shown.scene.hovered) this.redraw();
+        this.shown.scene.hovered = cell;
+      },
+    });
+  }
+
+  private press(point: Point, mayHold: boolean): boolean {
+    // A finger that catches a spinning board means only to stop it.
+    if (this.motion.brake() || !this.shown || !this.input) return false;
+    const cell = this.shown.camera.cellAt(point.x, point.y);
+    if (cell < 0) return false;
+    const holdingSince = mayHold && this.input.canHold(cell) ? performance.now() : null;
+    this.shown.scene.press = { cell, holdingSince };
+    this.pressedAt = point;
+    this.redraw();
+    return true;
+  }
+
+  private release(gesture: Gesture | null): void {
+    if (!this.shown) return;
+    const { scene } = this.shown;
+    // The surface may have been replaced under the finger.
+    const cell = scene.press?.cell ?? this.cellUnderLastPress();
+    scene.press = null;
+    this.redraw();
+    if (gesture) this.input?.gesture(gesture, cell);
+  }
+
+  /** A window moved to another screen changes density without changing size. */
+  private followPixelDensity(): void {
+    const changed = () => {
+      this.measure();
+      this.followPixelDensity();
+    };
+    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    query.addEventListener("change", changed, { once: true });
+  }
+
+  private measure(): void {
+    const outer = this.host.getBoundingClientRect();
+    const { x, y, width, height } = this.opening.getBoundingClientRect();
+    if (!width || !height) return;
+    const resized = outer.width !== this.bounds.width || outer.height !== this.bounds.height;
+    this.bounds = { x: 0, y: 0, width: outer.width, height: outer.height };
+    this.motion.reframe({ x: x - outer.x, y: y - outer.y, width, height }, resized);
+    this.redraw();
+  }
+
+  private redraw(): void {
+    if (this.frameRequested) return;
+    this.frameRequested = true;
+    requestAnimationFrame((now) => {
+      this.frameRequested = false;
+      if (this.shown && this.bounds.width) this.frame(this.shown, now);
+    });
+  }
+
+  private frame(shown: Shown, now: number): void {
+    const { camera, scene } = shown;
+    const moving = this.motion.advance(camera, now - (this.lastFrameAt ?? now - 16));
+    scene.now = performance.now();
+    camera.project();
+    this.paint(shown);
+    this.farMarker.update(camera, this.motion.area, this.unfinished);
+    this.lastFrameAt = moving ? now : null;
+    if (moving || scene.animating) this.redraw();
+    this.report(camera, moving);
+  }
+
+  private paint({ surface, camera, scene }: Shown): void {
+    const { brush, canvas, bounds } = this;
+    const width = Math.round(bounds.width * devicePixelRatio);
+    const height = Math.round(bounds.height * devicePixelRatio);
+    if (canvas.width !== width || canvas.height !== height) {
+      [canvas.width, canvas.height] = [width, height];
+    }
+    const palette = PALETTES[currentTheme()];
+    const overhang = -2.5 * camera.unit;
+    const visible = camera.tiles.filter(
+      (tile) => tile.normalZ > 0 && isWithin(bounds, tile.x, tile.y, overhang),
+    );
+    brush.begin(devicePixelRatio, camera.unit, palette);
+    if (surface.kind === "sphere") paintCore(brush, this.motion.area, camera.horizon, palette);
+    paintTiles(brush, visible, scene, palette);
+    paintPointers(brush, camera, scene, palette);
+    if (this.showsReticle) paintReticle(brush, camera, surface.neighbours, scene, palette);
+  }
+
+  private report(camera: Camera, moving: boolean): void {
+    const { facing, pose } = camera;
+    if (facing !== this.reported.facing) {
+      this.reported.facing = facing;
+      this.input?.faced(facing);
+    }
+    if (!moving && String(pose) !== this.reported.pose) {
+      this.reported.pose = String(pose);
+      this.input?.rested(pose);
+    }
+  }
+}
