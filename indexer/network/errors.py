@@ -1,0 +1,46 @@
+"""How a call to the network fails. Messages hold no text of a stranger's, unless escaped."""
+
+
+class NetworkError(Exception):
+    """The call failed and taught us nothing. It may work later, `retry_after` seconds on if set."""
+
+    def __init__(self, message: str, *, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class Refused(NetworkError):
+    """The host answered with an HTTP error, and maybe the name of an XRPC error."""
+
+    def __init__(
+        self, host: str, status: int, error: str | None, *, retry_after: float | None = None
+    ) -> None:
+        super().__init__(
+            f"{host} answered {status} {error or ''}".rstrip(), retry_after=retry_after
+        )
+        self.status = status
+        self.error = error
+
+
+class Blocked(NetworkError):
+    """The address guard does not allow this URL, or the address that it leads to."""
+
+
+class TooLarge(NetworkError):
+    """The answer passed its size limit."""
+
+
+class BadAnswer(NetworkError):
+    """The answer is not what the protocol promises."""
+
+
+class DidGone(NetworkError):
+    """The PLC directory says that this DID was never registered, or is tombstoned."""
+
+
+class BadIdentity(NetworkError):
+    """The DID is not one that ATProto resolves, or its document names no usable PDS."""
+
+
+class NoRepoList(NetworkError):
+    """The relay does not offer `listReposByCollection`."""
