@@ -80,9 +80,9 @@ class Settings:
             idle_seconds=read("IDLE_SECONDS", _seconds, 60.0),
             rate_limit=read("RATE_LIMIT", _integer(0, 1_000_000_000), 600),
             trusted_proxies=read("TRUSTED_PROXIES", _list_of(_network), ()),
-            sites=frozenset(read("SITES", _list_of(_site), ())) or None,
+            sites=read("SITES", _set_of(_site), None),
             verify_workers=read("VERIFY_WORKERS", _integer(1, 256), 1),
-            trusted_witnesses=frozenset(read("TRUSTED_WITNESSES", _list_of(_did_key), ())),
+            trusted_witnesses=read("TRUSTED_WITNESSES", _set_of(_did_key), frozenset()),
             offline=offline,
         )
 
@@ -104,6 +104,10 @@ def _list_of(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
         return items
 
     return parse_list
+
+
+def _set_of(parse: Callable[[str], T]) -> Callable[[str], frozenset[T]]:
+    return lambda text: frozenset(_list_of(parse)(text))
 
 
 def _integer(low: int, high: int) -> Callable[[str], int]:

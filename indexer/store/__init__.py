@@ -1,0 +1,1 @@
+"""All the SQL. One code path serves SQLite and Postgres."""

@@ -1,0 +1,81 @@
+"""A transaction that changes the index, and what it has changed so far."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from sqlalchemy import ColumnElement, and_, exists, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from indexer.store.ranking import Entry
+from indexer.store.sql import one_of, update_rows
+from indexer.store.tables import bests, boards, hides, players, scores
+
+ENTRY_COLUMNS = tuple(
+    boards.c[name] if name == "higher_is_better" else scores.c[name] for name in Entry._fields
+)
+SCORES_WITH_BOARDS = scores.join(boards, boards.c.id == scores.c.board_id)
+
+
+class Change:
+    """Whoever writes a score reports it here; `Index.change` then updates all that follows."""
+
+    def __init__(self, conn: AsyncConnection, now: int) -> None:
+        self.conn = conn
+        self.now = now
+        self.moved: dict[str, tuple[Entry | None, Entry | None]] = {}  # by URI: before, after
+        self.expired: set[tuple[str, int]] = set()  # player and board whose bests are out of date
+        self.touched_boards: set[int] = set()
+        self.counts: Counter[str] = Counter()  # added to the counters
+        self.topics: set[str] = set()  # who should be nudged after the commit
+
+    def move(self, before: Entry | None, after: Entry | None) -> None:
+        """Report a score that was added, altered or removed."""
+        if entry := after or before:
+            earlier = self.moved.get(entry.uri)
+            self.moved[entry.uri] = (earlier[0] if earlier else before, after)
+
+    async def entries(self, *where: ColumnElement[bool]) -> list[Entry]:
+        query = select(*ENTRY_COLUMNS).select_from(SCORES_WITH_BOARDS).where(*where)
+        return [Entry._make(row) for row in (await self.conn.execute(query)).all()]
+
+    async def touch_players(self, dids: Collection[str]) -> None:
+        """Report that these players' names or avatars changed."""
+        if dids:
+            query = select(bests.c.board_id).where(one_of(self.conn, bests.c.did, dids)).distinct()
+            self.touched_boards.update(await self.conn.scalars(query))
+
+    async def refresh_shown(self, dids: Collection[str]) -> None:
+        """Apply a change to these players' status, labels, ban or hidden scores."""
+        if not dids:
+            return
+        visible = and_(
+            players.c.active, ~players.c.relay_takedown, ~players.c.label_hidden, ~players.c.banned
+        )
+        await self.conn.execute(
+            players.update()
+            .where(one_of(self.conn, players.c.did, dids), players.c.visible != visible)
+            .values(visible=visible)
+        )
+        shown = and_(
+            exists().where(players.c.did == scores.c.did, players.c.visible),
+            ~exists().where(
+                hides.c.did == scores.c.did, hides.c.fingerprint == scores.c.fingerprint
+            ),
+        )
+        wrong = await self.entries(one_of(self.conn, scores.c.did, dids), scores.c.shown != shown)
+        await self.alter([(entry, entry._replace(shown=not entry.shown)) for entry in wrong])
+
+    async def alter(self, pairs: Iterable[tuple[Entry, Entry]]) -> None:
+        """Store and report changes of `shown`, `trust` and `reason`."""
+        rows = []
+        for before, after in pairs:
+            self.move(before, after)
+            rows.append(
+                {
+                    "uri": after.uri,
+                    "shown": after.shown,
+                    "trust": after.trust,
+                    "reason": after.reason,
+                }
+            )
+        await update_rows(self.conn, scores, rows)

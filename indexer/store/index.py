@@ -1,0 +1,83 @@
+"""The one way to change the index."""
+
+import asyncio
+import contextlib
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Callable
+
+from sqlalchemy import bindparam, func, select, text
+
+from indexer import clock
+from indexer.store.bests import settle_bests
+from indexer.store.change import Change
+from indexer.store.database import Database
+from indexer.store.known_boards import settle_known_boards
+from indexer.store.sql import upsert
+from indexer.store.tables import boards, counters
+
+# The timeout frees the lock if its holder freezes or loses its network.
+_LOCK = text(
+    "SELECT set_config('idle_in_transaction_session_timeout', '30s', true),"
+    " pg_advisory_xact_lock(1869767265)"
+)
+
+
+class Index:
+    def __init__(
+        self,
+        db: Database,
+        nudge: Callable[[str], None] = lambda topic: None,
+        now: Callable[[], int] = clock.now,
+    ) -> None:
+        self.db = db
+        self.now = now
+        self._nudge = nudge
+        self._turn = asyncio.Lock()  # so that waiting writers hold no connection
+
+    @contextlib.asynccontextmanager
+    async def change(self) -> AsyncIterator[Change]:
+        """Changes run one at a time, on Postgres as on SQLite, so keep them short and batched.
+
+        On leaving, known boards, bests, counts and versions are brought up to date, and commit
+        with the change.
+        """
+        async with self._turn, self.db.write() as conn:
+            if self.db.is_postgres:
+                await conn.execute(_LOCK)
+            change = Change(conn, self.now())
+            yield change
+            await settle_known_boards(change)
+            await settle_bests(change)
+            await _settle_boards(change)
+            counts = [{"name": name, "value": n} for name, n in change.counts.items() if n]
+            await upsert(conn, counters, counts, add=True)
+        for topic in change.topics:
+            self._nudge(topic)
+
+
+async def _settle_boards(change: Change) -> None:
+    gains: dict[int, Counter[str]] = defaultdict(Counter)
+    gains.update({board_id: Counter() for board_id in change.touched_boards})
+    for before, after in change.moved.values():
+        for entry, sign in ((before, -1), (after, 1)):
+            if entry is not None:
+                gain = gains[entry.board_id]
+                gain["stored"] += sign
+                gain["ranked"] += sign * entry.ranked
+                gain["pending"] += sign * entry.pending
+    if not gains:
+        return
+    # Following the clock, a version is not used twice even if the database is restored.
+    version = max(change.now, (await change.conn.scalar(select(func.max(boards.c.version)))) + 1)
+    counted = ("stored", "ranked", "pending")
+    await change.conn.execute(
+        boards.update()
+        .where(boards.c.id == bindparam("board"))
+        .values({name: boards.c[name] + bindparam(f"more_{name}") for name in counted})
+        .values(version=version),
+        [
+            {"board": board_id} | {f"more_{name}": gain[name] for name in counted}
+            for board_id, gain in gains.items()
+        ],
+    )
+    change.topics.add("boards")

@@ -1,0 +1,227 @@
+"""The schema. Times are Unix microseconds. A change here needs a migration."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    UniqueConstraint,
+    false,
+    text,
+    true,
+)
+
+# SQLite's batch migrations can only alter constraints that have names.
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+# Text that sorts as bytes on both databases.
+Key = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+def _partial(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, postgresql_where=text(where), sqlite_where=text(where))
+
+
+def _flag(name: str, default: bool = False) -> Column[Any]:
+    return Column(name, Boolean, nullable=False, server_default=true() if default else false())
+
+
+def _count(name: str) -> Column[Any]:
+    return Column(name, BigInteger, nullable=False, server_default=text("0"))
+
+
+players = Table(
+    "players",
+    metadata,
+    Column("did", Key, primary_key=True),
+    # From getProfiles only, with its labels applied.
+    Column("handle", Key),
+    Column("display_name", Text),
+    Column("avatar", Text),
+    Column("profile_due", BigInteger),
+    _count("profile_failures"),
+    _flag("profile_again"),  # look twice: the appview may hear of a change after we do
+    # Four things can hide a player, and `visible` sums them up.
+    _flag("active", default=True),
+    _flag("relay_takedown"),
+    _flag("label_hidden"),
+    _flag("banned"),
+    _flag("visible", default=True),
+    Column("status", Text),  # why the account is not active
+    Column("gone_since", BigInteger),  # when its DID or its repo was first found missing
+    # Reading the repo.
+    Column("pds", Text),
+    Column("floor_rev", Key),  # the rev of the last complete listing
+    Column("read_at", BigInteger),  # when the last finished attempt began
+    Column("read_due", BigInteger),
+    _count("read_cue"),  # rises with each request, so that one made during a read is not lost
+    _count("read_failures"),
+    _flag("urgent"),  # someone is waiting: goes ahead of backfill and reconcile
+    _flag("tried"),
+    _flag("unproven"),  # known only from a refresh request; forgotten if it has no score
+    _partial("ix_players_handle", "handle", where="handle IS NOT NULL"),
+    _partial("ix_players_profile_due", "profile_due", where="profile_due IS NOT NULL"),
+    _partial("ix_players_read_due", "urgent", "read_due", where="read_due IS NOT NULL"),
+    _partial("ix_players_failing", "read_failures", where="read_failures > 0"),
+)
+
+boards = Table(
+    "boards",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("site", Key, nullable=False),
+    Column("game", Key, nullable=False),  # empty if the scores name none; `unit` likewise
+    Column("unit", Key, nullable=False),
+    Column("higher_is_better", Boolean, nullable=False),
+    # Rises across all boards, in the transaction that changes anything this board shows.
+    _count("version"),
+    _count("stored"),  # scores at any trust, hidden ones too
+    _count("ranked"),  # shown and not rejected
+    _count("pending"),  # shown and awaiting a first verdict
+    UniqueConstraint("site", "game", "unit", "higher_is_better"),
+    Index("ix_boards_version", "version"),
+)
+
+scores = Table(
+    "scores",
+    metadata,
+    Column("uri", Key, primary_key=True),
+    Column("did", Key, nullable=False),
+    Column("board_id", Integer, nullable=False),
+    Column("cid", Key, nullable=False),
+    Column("rev", Key, nullable=False),
+    Column("heard_at", BigInteger),  # when the stream brought it; null if a listing did
+    Column("confirm_due", BigInteger),  # null once the player's own PDS has shown this CID
+    Column("first_seen", BigInteger, nullable=False),  # of this CID
+    Column("record", LargeBinary, nullable=False),  # JSON; `jsonb` would refuse U+0000
+    Column("value", BigInteger, nullable=False),
+    Column("created_at", Text, nullable=False),  # as written
+    Column("created", BigInteger, nullable=False),
+    Column("matures", BigInteger),  # when a score dated ahead starts to count for the periods
+    Column("detail", Text),
+    Column("fingerprint", Key, nullable=False),  # see scores/fingerprint.py
+    Column("has_replay", Boolean, nullable=False),
+    Column("signed", Boolean, nullable=False),
+    Column("shown", Boolean, nullable=False),  # its player is visible and it is not hidden
+    # The verdict. `trust` differs from `own_trust` only under the reason known-board.
+    Column("own_trust", SmallInteger, nullable=False),
+    Column("trust", SmallInteger, nullable=False),
+    Column("reason", Text),
+    Column("flags", Text),  # joined by spaces; null if none
+    Column("mesh", Text),
+    Column("bbbv", Integer),
+    Column("guesses", Integer),
+    Column("cracked", Integer),
+    Column("verifier", Text),  # its version and, for a signed record, the keys that it trusted
+    Column("queued_at", BigInteger),
+    Index("ix_scores_did", "did", "board_id", "created"),
+    _partial("ix_scores_queued", "did", "value", where="queued_at IS NOT NULL"),
+    _partial("ix_scores_confirm_due", "confirm_due", where="confirm_due IS NOT NULL"),
+    _partial("ix_scores_matures", "matures", where="matures IS NOT NULL"),
+    _partial("ix_scores_fingerprint", "fingerprint", "own_trust", where="bbbv IS NOT NULL"),
+    _partial("ix_scores_flagged", "board_id", where="flags IS NOT NULL"),
+    _partial("ix_scores_witnessed", "board_id", "created", where="trust = 4"),
+)
+
+# Deleted records, so that an older event cannot bring one back. A listing clears them.
+tombstones = Table(
+    "tombstones",
+    metadata,
+    Column("uri", Key, primary_key=True),
+    Column("did", Key, nullable=False),
+    Column("rev", Key, nullable=False),
+    Column("heard_at", BigInteger, nullable=False),
+    Index("ix_tombstones_did", "did"),
+)
+
+# Each player's best shown score on a board, for every slot; see ranking.py.
+bests = Table(
+    "bests",
+    metadata,
+    Column("did", Key, primary_key=True),
+    Column("board_id", Integer, primary_key=True),
+    Column("slot", SmallInteger, primary_key=True),
+    Column("place", LargeBinary, nullable=False),
+    Column("uri", Key, nullable=False),
+    Column("expires", BigInteger),
+    Index("ix_bests_place", "board_id", "slot", "place"),
+    _partial("ix_bests_expires", "expires", where="expires IS NOT NULL"),
+)
+
+# How many rows `bests` has for each slot, since counting them is linear.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("board_id", Integer, primary_key=True),
+    Column("slot", SmallInteger, primary_key=True),
+    _count("players"),
+)
+
+# The players with queued scores, in the order of their turns. A claim moves `due` ahead.
+turns = Table(
+    "turns",
+    metadata,
+    Column("did", Key, primary_key=True),
+    Column("due", BigInteger, nullable=False),
+    Index("ix_turns_due", "due"),
+)
+
+# Keyed by what a score is and not by its URI, so that publishing it again changes nothing.
+hides = Table(
+    "hides",
+    metadata,
+    Column("did", Key, primary_key=True),
+    Column("fingerprint", Key, primary_key=True),
+)
+
+moderation_log = Table(
+    "moderation_log",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("did", Key, nullable=False),
+    Column("uri", Key),
+    Column("fingerprint", Key),
+    Column("reason", Text, nullable=False),
+)
+
+# One row: where the ingester stands.
+progress = Table(
+    "progress",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("cursor", BigInteger),
+    Column("cursor_host", Text),  # the Jetstream whose event set it; null if the clock did
+    _flag("connected"),  # believe it only while `beat_at` is recent
+    Column("beat_at", BigInteger),
+    Column("heard_at", BigInteger),  # the last event, or the ingester's start
+    _flag("gap"),  # the stream missed events, so a backfill is owed
+    Column("pass_at", BigInteger),  # when the last backfill or reconcile began
+    Column("relay_cursor", Text),
+    _flag("relay_listed"),  # this pass has read the relay's list to its end
+    _flag("backfill_done"),
+)
+
+counters = Table(
+    "counters",
+    metadata,
+    Column("name", Key, primary_key=True),
+    _count("value"),
+)

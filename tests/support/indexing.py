@@ -1,0 +1,90 @@
+"""An index on each database, and ways to fill it with no network."""
+
+import hashlib
+import itertools
+
+import orjson
+import pytest
+
+from indexer import clock
+from indexer.scores.record import COLLECTION
+from indexer.scores.syntax import format_datetime, score_uri, tid_at
+from indexer.scores.verdict import VERIFIER_VERSION, Trust, Verdict
+from indexer.settings import Settings
+from indexer.store import jobs
+from indexer.store.commits import Write, apply_commits
+from indexer.store.database import Database
+from indexer.store.index import Index
+from indexer.store.migrate import migrate
+from indexer.store.records import Published
+
+_ticks = itertools.count(clock.now())
+STAMPS = jobs.Stamps(str(VERIFIER_VERSION), f"{VERIFIER_VERSION}:test")
+
+
+def next_rev():
+    return tid_at(next(_ticks))
+
+
+def player(name):
+    """A well-formed DID that sorts by `name`, which is made of a-z and 2-7."""
+    return f"did:plc:{name:a<24}"
+
+
+def orb_score(value, *, created=None, **fields):
+    """A valid medium Orb record. A field given as None is left out."""
+    record = {
+        "$type": COLLECTION,
+        "site": "orb",
+        "game": "pure-320-62",
+        "value": value,
+        "unit": "ms",
+        "higherIsBetter": False,
+        "createdAt": format_datetime(clock.now() if created is None else created),
+        **fields,
+    }
+    return {name: field for name, field in record.items() if field is not None}
+
+
+def published(record):
+    return Published.parse("bafy" + hashlib.sha256(orjson.dumps(record)).hexdigest(), record)
+
+
+async def put(index, did, record, verdict=None, *, rkey=None):
+    """Store a record as the stream would, and return its URI. `verdict` may be just a Trust."""
+    rkey = rkey or next_rev()
+    write = Write(did, rkey, next_rev(), published(record))
+    async with index.change() as change:
+        await apply_commits(change, [write])
+    uri = score_uri(did, rkey)
+    if verdict is not None:
+        await set_verdict(index, uri, record, verdict)
+    return uri
+
+
+async def set_verdict(index, uri, record, verdict):
+    if isinstance(verdict, Trust):
+        verdict = Verdict(verdict, bbbv=80 if verdict >= Trust.CHECKED else None)
+    did = uri.split("/")[2]
+    job = jobs.Job(uri, did, published(record).cid, False, b"")
+    async with index.change() as change:
+        await jobs.finish(change, jobs.Claim([did], [job]), [verdict], STAMPS)
+
+
+async def delete(index, uri):
+    _, _, did, _, rkey = uri.split("/")
+    async with index.change() as change:
+        await apply_commits(change, [Write(did, rkey, next_rev(), None)])
+
+
+def open_database(url):
+    return Database(Settings.from_env({"ORBVIEW_DATABASE_URL": url}).database_url)
+
+
+@pytest.fixture
+async def index(database_url):
+    """Migrated and empty. Set `index.now` to move its clock."""
+    db = open_database(database_url)
+    await migrate(db)
+    yield Index(db)
+    await db.close()
