@@ -65,9 +65,9 @@ GAMES: Mapping[str, Game] = MappingProxyType(
             *_orb("Large", 600, 132, steps=500, floor=125),
             *_orb("Huge", 1000, 250, steps=350, floor=265),
             _quarry("Shallow", 9, 9, 10, floor=3),
-            _quarry("Seam", 12, 12, 22, floor=11),
-            _quarry("Deep", 16, 14, 40, floor=30),
-            _quarry("Expert", 30, 16, 99, floor=105),
+            _quarry("Seam", 12, 12, 22, floor=15),
+            _quarry("Deep", 16, 14, 40, floor=35),
+            _quarry("Expert", 30, 16, 99, floor=117),
         )
     }
 )

@@ -1,0 +1,1 @@
+"""The board functions, which docs/boards.md defines. Their results never change."""

@@ -1,0 +1,145 @@
+"""Replays moves on a board, and holds each against what could be proved at that moment."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from game.board import Board
+from game.errors import Undecided
+from game.jit import Cells, Counts, Integers, inline, kernel
+from game.replay.codec import Action, Replay
+from game.rules import Layout, chord_targets, dig_targets, toggle_flag, uncover
+from game.solver.chase import (
+    OUTLOOK,
+    SAFE,
+    STATUS,
+    Position,
+    chase,
+    cover_all,
+    new_position,
+    reveal,
+)
+from game.solver.exact import MAYBE_SAFE, STEP_LIMIT, Sweep, deduce, with_sweep
+from game.surfaces.surface import Surface
+
+GAME_STEP_LIMIT = 8 * STEP_LIMIT
+"""The most steps that the exact solver may take over one game."""
+
+_DIG, _FLAG, _CHORD = int(Action.DIG), int(Action.FLAG), int(Action.CHORD)
+_WON, _LOST, _STOPPED_SHORT, _WENT_ON = range(4)
+
+
+class Ending(Enum):
+    WON = "won"
+    LOST = "lost"
+    STOPPED_SHORT = "stopped-short"
+    WENT_ON = "went-on"
+    """Something, if only a look, follows the winning move."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    ending: Ending
+    guesses: int
+    cracked: int
+    """Hard moments at which the player found a certain cell."""
+
+
+def judge(board: Board, replay: Replay, *, stop_at_guess: bool = False) -> Judgement:
+    """How a replay ends, and how many of its moves were guesses. It does not check the times.
+
+    With `stop_at_guess` the counts end at the first guess, and the ending is still that of all
+    the moves. That is the cheap way to verify: only lucky digs make a position slow to solve.
+
+    Raises `BadReplay` if the replay does not fit the board, and `Undecided` at the step limit.
+    """
+    cells = board.surface.cells
+    replay.check_fits(cells, board.first)
+    codes = np.array(replay.codes, np.int64)
+
+    def run(sweep: Sweep) -> Judgement:
+        cover, targets = np.zeros(cells, np.int8), np.empty(cells + 1, np.uint16)
+        position = new_position(cells)
+        ending, guesses, cracked = _judge(
+            board.surface, board.layout, position, sweep, cover, targets, codes, stop_at_guess
+        )
+        return Judgement(tuple(Ending)[ending], guesses, cracked)
+
+    return with_sweep(cells, len(board.mines), run)
+
+
+@kernel
+def _judge(
+    surface: Surface,
+    layout: Layout,
+    position: Position,
+    sweep: Sweep,
+    cover: Counts,
+    targets: Cells,
+    codes: Integers,
+    stop_at_guess: bool,
+) -> tuple[int, int, int]:
+    cover_all(position)
+    to_open = len(cover) - len(layout.mines)
+    guesses = cracked = steps = 0
+    easy = 0  # hidden cells that the chase knows to be safe
+    for move in range(len(codes)):
+        if not to_open:
+            return _WENT_ON, guesses, cracked
+        count = _aim(surface, layout, cover, codes[move], targets)
+        if not count:
+            continue
+        judging = move > 0 and not (stop_at_guess and guesses)
+        if _any_mined(layout, targets, count):
+            return _LOST, guesses + judging, cracked
+        if judging:
+            # What was certain stays certain, so the last outlook often saves a search.
+            if not _all_proved(position, targets, count):
+                steps += deduce(surface, position, sweep, len(layout.mines))
+                if steps > GAME_STEP_LIMIT:
+                    raise Undecided("the exact solver reached its step limit for one game")
+            if not _all_proved(position, targets, count):
+                guesses += 1
+            elif not easy:
+                cracked += 1
+        count = uncover(surface, layout, cover, targets, count)
+        to_open -= count
+        for index in range(count):
+            cell = targets[index]
+            easy -= position.facts[STATUS, cell] == SAFE
+            reveal(surface, position, cell, layout.numbers[cell])
+        easy += chase(surface, position, layout.numbers, False)
+    return _STOPPED_SHORT if to_open else _WON, guesses, cracked
+
+
+@inline
+def _aim(surface: Surface, layout: Layout, cover: Counts, code: int, targets: Cells) -> int:
+    """List the cells that a move digs, and count them. A flag is planted here and digs none."""
+    action, cell = code & 3, code >> 2
+    if action == _DIG:
+        return dig_targets(cover, cell, targets)
+    if action == _CHORD:
+        return chord_targets(surface, layout, cover, cell, targets)
+    if action == _FLAG:
+        toggle_flag(cover, cell)
+    return 0
+
+
+@inline
+def _any_mined(layout: Layout, targets: Cells, count: int) -> bool:
+    mined = False
+    for index in range(count):
+        mined |= layout.mined[targets[index]]
+    return mined
+
+
+@inline
+def _all_proved(position: Position, targets: Cells, count: int) -> bool:
+    proved = True
+    for index in range(count):
+        cell = targets[index]
+        proved &= (
+            position.facts[STATUS, cell] == SAFE or position.facts[OUTLOOK, cell] == MAYBE_SAFE
+        )
+    return proved

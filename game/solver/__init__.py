@@ -1,0 +1,1 @@
+"""What the open numbers prove: by one number, by two, or exactly."""
