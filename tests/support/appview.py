@@ -27,14 +27,14 @@ class Person:
 
 
 class Appview(Server):
-    def __init__(self, thread, people):
+    def __init__(self, thread, people, port=None):
         self._people = people
         routes = {
             "getProfiles": self._get_profiles,
             "getFollows": self._get_follows,
             "resolveHandle": self._resolve_handle,
         }
-        super().__init__(thread, routes)
+        super().__init__(thread, routes, port=port)
 
     def _find(self, actor):
         person = self._people.get(actor)

@@ -1,8 +1,10 @@
-"""Fixtures for the stores and the networks. A server starts when a test first needs it."""
+"""Fixtures for stores, networks and processes. A server starts when a test first needs it."""
 
 import pytest
 
 from tests.support.fake import FakeNetwork
+from tests.support.process import Launcher
+from tests.support.reference import ReferenceNetwork, ReferencePds
 from tests.support.servers import MissingProgram, Postgres, Redis
 
 
@@ -73,3 +75,24 @@ def stack(request):
 def fake_network():
     with FakeNetwork() as network:
         yield network
+
+
+@pytest.fixture(scope="session")
+def reference_pds():
+    with or_skip(ReferencePds) as pds:
+        yield pds
+
+
+@pytest.fixture
+def reference_network(reference_pds):
+    with ReferenceNetwork(reference_pds) as network:
+        yield network
+
+
+@pytest.fixture
+def orbview(tmp_path):
+    """Starts `orbview` commands. Their logs are shown if the test fails."""
+    with Launcher(tmp_path / "orbview") as launcher:
+        yield launcher
+    for process in launcher.started:
+        print(f"--- {process.log_path.name} ---\n{process.log[-6000:]}")

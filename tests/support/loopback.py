@@ -70,11 +70,11 @@ class Server:
     first and answers it or returns None. Handlers and hooks run on the server thread.
     """
 
-    def __init__(self, thread, routes=None, address="127.0.0.1"):
+    def __init__(self, thread, routes=None, address="127.0.0.1", port=None):
         self.routes = routes or {}
         self.address = address
-        self.port = free_port()
-        self.url = f"http://{f'[{address}]' if ':' in address else address}:{self.port}"
+        self.port = port or free_port()
+        self.url = f"http://{address}:{self.port}"
         self.hook = None
         self.delay = 0.0
         self.requests = []
