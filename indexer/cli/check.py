@@ -1,0 +1,149 @@
+"""`orbview check`: the worker's own ladder, on records from a file or the network."""
+
+import argparse
+import io
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator, Set
+
+from game.catalog import GAMES
+from indexer.cli.check_input import Found, find_records
+from indexer.cli.compiling import compile_if_needed
+from indexer.errors import UserError
+from indexer.scores.record import NotAScore, parse_score
+from indexer.scores.syntax import is_did
+from indexer.scores.verdict import Flag, Reason, Trust, Verdict
+from indexer.scores.witness import is_witness_key, witness_entries
+from indexer.text import printable
+from indexer.verify.ladder import judge_score
+
+_MEANINGS: dict[Trust | Reason | Flag, str] = {
+    Trust.CHECKED: "the board is real and the time is plausible on it; there is no replay",
+    Trust.REPLAYED: "its moves clear the board in that time with no guess",
+    Trust.WITNESSED: "a trusted server dealt the board and timed the game",
+    Reason.NO_CHECKER: "we cannot make this site's, game's or mesh's boards",
+    Reason.NOT_PURE: "its own detail admits a guess",
+    Reason.NO_DETAIL: "its detail has no usable seed and first cell",
+    Reason.BAD_FIRST_CELL: "its first cell is not on the board",
+    Reason.BAD_REPLAY: "its replay cannot be decoded, breaks a limit or does not fit the board",
+    Reason.UNDECIDED: "the solver reached its step limit",
+    Reason.NOT_CLEARED: "its moves open a mine, stop short or go on after the win",
+    Reason.GUESSED: "a move was a guess",
+    Reason.TIME_MISMATCH: "its moves do not take the time that it claims",
+    Reason.IMPOSSIBLE_SPEED: "over 13 3BV a second is beyond any human",
+    Reason.BOARD_MISMATCH: "the hard total in its detail is not this board's",
+    Reason.EASY_BOARD: "the board's 3BV is under this game's floor",
+    Reason.NEEDS_WITNESS: "over 6 3BV a second counts only in a witnessed run",
+    Flag.FAST: "over 6 3BV a second",
+    Flag.CLICK_RATE: "over 10 moves a second",
+    Flag.BAD_WITNESS: "a signature fails: the record was changed, or is not this player's",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0; 1 if any record is rejected; 2 for input that cannot be read."
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        metavar="FILE",
+        help="a record, a getRecord answer, a listRecords page, an array or JSON Lines of them;"
+        " - for standard input; or the at:// URI of a score or a player",
+    )
+    parser.add_argument(
+        "--witness",
+        action="append",
+        default=[],
+        metavar="KEY",
+        help="trust this did:key, as an instance's /api/witness lists it; may be repeated",
+    )
+    parser.add_argument("--did", help="the owner of records that come without a URI")
+    parser.add_argument("--json", action="store_true", help="print a JSON line for each record")
+
+
+def main(args: argparse.Namespace) -> int:
+    trusted_keys = _read_keys(args.witness)
+    if args.did is not None and not is_did(args.did):
+        raise UserError(f"--did needs a DID such as did:plc:…, and {args.did!r} is not one")
+    records = [found for source in args.sources for found in find_records(source)]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if any(_names_our_game(found.record) for found in records):
+        compile_if_needed()
+
+    tally: Counter[Trust] = Counter()
+    for found in records:
+        did = found.did or args.did
+        verdict = judge_score(found.record, did, trusted_keys, count_guesses=True)
+        tally[verdict.trust] += 1
+        if args.json:
+            print(json.dumps(_as_json(verdict)))
+        else:
+            print(f"{verdict.trust.label:10} {printable(found.where)}")
+            for line in (*_describe(found, verdict), *_advise(found, did, verdict, trusted_keys)):
+                print(f"{'':10} {printable(line)}")
+    if not args.json and len(records) != 1:
+        levels = [f"{tally[trust]:,} {trust.label}" for trust in sorted(tally, reverse=True)]
+        print(f"\n{len(records):,} records: {', '.join(levels)}" if records else "No records.")
+    return 1 if tally[Trust.REJECTED] else 0
+
+
+def _read_keys(options: list[str]) -> frozenset[str]:
+    keys = frozenset(key.strip() for option in options for key in option.split(","))
+    for key in keys:
+        if not is_witness_key(key):
+            raise UserError(f"--witness needs a P-256 did:key, and {key!r} is not one")
+    return keys
+
+
+def _names_our_game(record: object) -> bool:
+    game_id = record.get("game") if isinstance(record, dict) else None
+    return isinstance(game_id, str) and game_id in GAMES
+
+
+def _as_json(verdict: Verdict) -> dict[str, object]:
+    facts = {
+        "mesh": verdict.mesh,
+        "bbbv": verdict.bbbv,
+        "guesses": verdict.guesses,
+        "cracked": verdict.cracked,
+    }
+    known = {name: fact for name, fact in facts.items() if fact is not None}
+    return {"trust": verdict.trust.label, "reason": verdict.reason, "flags": verdict.flags, **known}
+
+
+def _describe(found: Found, verdict: Verdict) -> Iterator[str]:
+    try:
+        score = parse_score(found.record)
+    except NotAScore as broken_rule:
+        yield f"{Reason.NOT_A_SCORE}: {broken_rule}"
+        return
+    result = f"{score.value / 1000:.3f} s" if score.unit == "ms" else f"{score.value}"
+    facts = [
+        " ".join(filter(None, (score.site, score.game))),
+        result if score.unit in ("ms", None) else f"{result} {score.unit}",
+    ]
+    if verdict.bbbv is not None:
+        facts.append(f"3BV {verdict.bbbv} ({verdict.bbbv * 1000 / score.value:.2f} a second)")
+        facts.append(f"{verdict.mesh} mesh")
+    if verdict.guesses:
+        facts.append(f"guesses: {verdict.guesses}")
+    if verdict.cracked:
+        facts.append(f"hard moments cracked: {verdict.cracked}")
+    yield ", ".join(facts)
+    reason = verdict.reason
+    yield f"{reason}: {_MEANINGS[reason]}" if reason else _MEANINGS[verdict.trust]
+    for flag in verdict.flags:
+        yield f"flag {flag}: {_MEANINGS[flag]}"
+
+
+def _advise(found: Found, did: str | None, verdict: Verdict, trusted: Set[str]) -> Iterator[str]:
+    """Say which option would let a signature count."""
+    entries = witness_entries(found.record) if isinstance(found.record, dict) else []
+    if not entries or verdict.trust is Trust.WITNESSED or Flag.BAD_WITNESS in verdict.flags:
+        return
+    if did is None:
+        yield "it is signed; to check that, name its owner with --did"
+    key = entries[0].get("key")
+    if isinstance(key, str) and key not in trusted:
+        yield f"to trust its witness, add --witness {key}"

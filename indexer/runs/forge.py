@@ -1,0 +1,59 @@
+"""The dealer's work on boards. It runs in pool processes, which load the engine on first use."""
+
+from dataclasses import dataclass, replace
+
+import game as engine
+from game.catalog import GAMES, QUARRY
+from game.errors import BadReplay
+from game.replay import codec
+from indexer.scores.record import LONGEST_TIME, SHORTEST_TIME
+from indexer.scores.verdict import Reason, Trust, Verdict
+from indexer.verify.ladder import Claim, held_down, judge_claim
+
+# How far the replay's time may be from the server's: room for two trips over a slow network.
+CLOCK_TOLERANCE_MS = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    verdict: Verdict
+    ms: int | None = None  # the replay's time, if a score can have that value
+    clocks_differ: bool = False  # and nothing else kept the run from being witnessed
+
+
+def lay_sites(game_id: str, seed: str, mesh: str) -> list[list[float]]:
+    return engine.make_sites(game_id, seed, mesh=mesh)
+
+
+def forge_deal(game_id: str, seed: str, mesh: str, first: int) -> dict[str, object]:
+    """The answer to a deal."""
+    game = GAMES[game_id]
+    board = engine.make_board(game_id, seed, first, mesh=mesh)
+    deal = {
+        "seed": seed,
+        "mines": list(board.mines),
+        "hardTotal": board.hard_total,
+        "ranked": board.bbbv >= game.bbbv_floor,
+    }
+    return {**deal, "discarded": board.discarded} if game.site == QUARRY else deal
+
+
+def judge_run(
+    game_id: str, seed: str, mesh: str, first: int, moves: bytes, server_ms: int
+) -> Outcome:
+    """Climb the same ladder as the published record will, with our clock as the witness."""
+    game = GAMES[game_id]
+    try:
+        replay = codec.decode(moves)
+        replay.check_fits(game.cells, first)
+    except BadReplay:
+        return Outcome(held_down(Reason.BAD_REPLAY))
+    claim = Claim(game, seed, first, (mesh,), replay.duration_ms, replay)
+    verdict = judge_claim(claim, witnessed=True)
+    if not SHORTEST_TIME[game.site] <= claim.ms <= LONGEST_TIME:
+        rejected = verdict.trust is Trust.REJECTED
+        return Outcome(verdict if rejected else held_down(Reason.NOT_A_SCORE))
+    outcome = Outcome(verdict, claim.ms)
+    if verdict.trust is Trust.WITNESSED and abs(claim.ms - server_ms) > CLOCK_TOLERANCE_MS:
+        return replace(outcome, verdict=judge_claim(claim, witnessed=False), clocks_differ=True)
+    return outcome

@@ -1,0 +1,208 @@
+"""The trust ladder: what one record shows about itself, with no database and no clock.
+
+The rungs run in the order of `Reason`. `pending` and `known-board` are the store's to give.
+The serving process imports this module, so the engine is reached only through its lazy names.
+"""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, replace
+from typing import Any
+
+import game as engine
+from game.catalog import Game, find_game
+from game.errors import BadReplay, NoBoard, Undecided
+from game.replay import codec
+from game.replay.codec import Replay
+from indexer.scores.detail import parse_detail
+from indexer.scores.record import NotAScore, Score, parse_score
+from indexer.scores.verdict import Flag, Reason, Trust, Verdict
+from indexer.scores.witness import Testimony, from_json_bytes, hear_witnesses
+
+# 3BV a second. The human record on any classic level is 12.2.
+IMPOSSIBLE_SPEED = 13
+UNWITNESSED_SPEED = 6
+# A smaller board can fall to a few lucky clicks at any speed.
+SPEED_COUNTS_FROM_BBBV = 10
+# Digs, flags and chords a second.
+SUSPICIOUS_CLICK_RATE = 10
+
+_REJECTIONS = frozenset(
+    {
+        Reason.NOT_A_SCORE,
+        Reason.NOT_PURE,
+        Reason.BAD_FIRST_CELL,
+        Reason.BAD_REPLAY,
+        Reason.NOT_CLEARED,
+        Reason.GUESSED,
+        Reason.TIME_MISMATCH,
+        Reason.IMPOSSIBLE_SPEED,
+    }
+)
+_RUNG = {reason: rung for rung, reason in enumerate((*Reason, None))}
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """That this board was cleared in `ms`. It names a real cell, and its replay fits the board."""
+
+    game: Game
+    seed: str
+    first: int
+    meshes: tuple[str, ...]  # those that it may have been played on
+    ms: int
+    replay: Replay | None = None
+    hard_total: int | None = None
+
+
+def judge_score(
+    record: object, did: str | None, trusted_keys: Set[str], *, count_guesses: bool = False
+) -> Verdict:
+    """The verdict on any JSON value found in the repo of `did`. Never raises.
+
+    Without a DID no signature can be checked, so none counts for or against the score.
+    One guess settles the verdict; `count_guesses` pays for solving the rest of such a game.
+    """
+    try:
+        score = parse_score(record)
+    except NotAScore:
+        return held_down(Reason.NOT_A_SCORE)
+    assert isinstance(record, Mapping)
+    testimony = hear_witnesses(record, did, trusted_keys) if did else Testimony()
+    claim = _read_claim(score, record)
+    if isinstance(claim, Reason):
+        verdict = held_down(claim)
+    else:
+        verdict = judge_claim(claim, witnessed=testimony.trusted, count_guesses=count_guesses)
+    if testimony.broken:
+        return replace(verdict, flags=(*verdict.flags, Flag.BAD_WITNESS))
+    return verdict
+
+
+def judge_claim(claim: Claim, *, witnessed: bool, count_guesses: bool = False) -> Verdict:
+    """The rungs that need the board, on the mesh that does the claim most credit."""
+    verdicts = (_judge_on(mesh, claim, witnessed, count_guesses) for mesh in claim.meshes)
+    return max(verdicts, key=_merit)
+
+
+def held_down(reason: Reason) -> Verdict:
+    """The verdict that a reason gives when nothing else is known."""
+    return Verdict(_trust_left_by(reason), reason)
+
+
+def _trust_left_by(reason: Reason) -> Trust:
+    return Trust.REJECTED if reason in _REJECTIONS else Trust.CLAIMED
+
+
+def _merit(verdict: Verdict) -> tuple[int, int, int]:
+    # At equal trust, the mesh on which the claim got further is the one it was played on.
+    return verdict.trust, _RUNG[verdict.reason], -(verdict.bbbv or 0)
+
+
+def _read_claim(score: Score, record: Mapping[str, Any]) -> Claim | Reason:
+    """The rungs that need no board."""
+    game = find_game(score.site, score.game)
+    if game is None:
+        return Reason.NO_CHECKER
+    detail = parse_detail(score.detail)
+    if detail.mesh is not None and detail.mesh not in game.meshes:
+        return Reason.NO_CHECKER
+    if detail.guesses is not None and detail.guesses > 0:
+        return Reason.NOT_PURE
+    if detail.seed is None or detail.first is None:
+        return Reason.NO_DETAIL
+    if not 0 <= detail.first < game.cells:
+        return Reason.BAD_FIRST_CELL
+    try:
+        replay = _read_replay(record.get("replay"))
+        if replay is not None:
+            replay.check_fits(game.cells, detail.first)
+    except BadReplay:
+        return Reason.BAD_REPLAY
+    meshes = game.meshes if detail.mesh is None else (detail.mesh,)
+    return Claim(game, detail.seed, detail.first, meshes, score.value, replay, detail.hard_total)
+
+
+def _read_replay(field: object) -> Replay | None:
+    if not isinstance(field, dict):
+        return None
+    version = field.get("version")
+    if type(version) is not int or version != codec.VERSION:
+        return None
+    moves = from_json_bytes(field.get("moves"))
+    if moves is None:
+        raise BadReplay("moves is not a $bytes object")
+    return codec.decode(moves)
+
+
+@dataclass(frozen=True, slots=True)
+class _Play:
+    """What a replay showed. Counts are None where the game was not solved to its end."""
+
+    fault: Reason | None = None
+    guesses: int | None = None
+    cracked: int | None = None
+
+
+def _judge_on(mesh: str, claim: Claim, witnessed: bool, count_guesses: bool) -> Verdict:
+    try:
+        board = engine.make_board(claim.game.id, claim.seed, claim.first, mesh=mesh)
+        play = _Play() if claim.replay is None else _watch(board, claim.replay, count_guesses)
+        # A signature vouches for the clock of a replay, so it lifts nothing without one.
+        witnessed = witnessed and claim.replay is not None
+        reason = play.fault or _weigh(claim, board, witnessed)
+    except (Undecided, NoBoard):
+        return Verdict(Trust.CLAIMED, Reason.UNDECIDED, _flags(claim, None), mesh)
+    if reason is not None:
+        trust = _trust_left_by(reason)
+    elif claim.replay is None:
+        trust = Trust.CHECKED
+    else:
+        trust = Trust.WITNESSED if witnessed else Trust.REPLAYED
+    flags = _flags(claim, board.bbbv if trust is Trust.WITNESSED else None)
+    return Verdict(trust, reason, flags, mesh, board.bbbv, play.guesses, play.cracked)
+
+
+def _watch(board: "engine.Board", replay: Replay, count_guesses: bool) -> _Play:
+    # Lucky digs can make the rest of a game very costly to solve, or undecided.
+    judgement = engine.judge(board, replay, stop_at_guess=True)
+    fault: Reason | None = None
+    if judgement.ending is not engine.Ending.WON:
+        fault = Reason.NOT_CLEARED
+    elif judgement.guesses:
+        fault = Reason.GUESSED
+    if judgement.guesses:
+        if not count_guesses:
+            return _Play(fault)
+        try:
+            judgement = engine.judge(board, replay)
+        except Undecided:
+            return _Play(fault)
+    return _Play(fault, judgement.guesses, judgement.cracked)
+
+
+def _weigh(claim: Claim, board: "engine.Board", witnessed: bool) -> Reason | None:
+    """The rungs that hold the time against the board."""
+    if claim.replay is not None and claim.replay.duration_ms != claim.ms:
+        return Reason.TIME_MISMATCH
+    if board.bbbv >= SPEED_COUNTS_FROM_BBBV and _exceeds(board.bbbv, claim.ms, IMPOSSIBLE_SPEED):
+        return Reason.IMPOSSIBLE_SPEED
+    if claim.hard_total is not None and claim.hard_total != board.hard_total:
+        return Reason.BOARD_MISMATCH
+    if board.bbbv < claim.game.bbbv_floor:
+        return Reason.EASY_BOARD
+    if not witnessed and _exceeds(board.bbbv, claim.ms, UNWITNESSED_SPEED):
+        return Reason.NEEDS_WITNESS
+    return None
+
+
+def _flags(claim: Claim, witnessed_bbbv: int | None) -> tuple[Flag, ...]:
+    flags = []
+    if witnessed_bbbv is not None and _exceeds(witnessed_bbbv, claim.ms, UNWITNESSED_SPEED):
+        flags.append(Flag.FAST)
+    if claim.replay and _exceeds(claim.replay.actions, claim.ms, SUSPICIOUS_CLICK_RATE):
+        flags.append(Flag.CLICK_RATE)
+    return tuple(flags)
+
+
+def _exceeds(count: int, ms: int, per_second: int) -> bool:
+    return count * 1000 > per_second * ms
