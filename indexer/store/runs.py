@@ -1,0 +1,130 @@
+"""Witnessed runs in progress.
+
+Each step fills its columns only if they are still empty, and returns the run as it then stands.
+So of two calls that race, in one process or two, one wins and both see its result.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import BigInteger, Column, Integer, LargeBinary, SmallInteger, Table, Text, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from indexer.clock import DAY, MILLISECOND
+from indexer.store.index import Index
+from indexer.store.tables import Key, metadata
+
+LIFETIME = DAY  # from a run's last call
+_SWEEP_BATCH = 2_000
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Key, primary_key=True),
+    Column("expires", BigInteger, nullable=False, index=True),
+    Column("game", Text, nullable=False),
+    Column("seed", Text, nullable=False),
+    Column("mesh", Text, nullable=False),
+    # Dealt.
+    Column("first_cell", Integer),
+    Column("deal", LargeBinary),  # the answer, as JSON
+    Column("dealt_at", BigInteger),
+    # Finished.
+    Column("moves", LargeBinary),
+    Column("finished_at", BigInteger),
+    # Judged.
+    Column("trust", SmallInteger),
+    Column("reason", Text),
+    Column("record", LargeBinary),  # JSON; null if the moves make no score
+    # Bound to a player, which also signs the record if it is witnessed.
+    Column("did", Text),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    id: str
+    game: str
+    seed: str
+    mesh: str
+    first_cell: int | None
+    deal: bytes | None
+    dealt_at: int | None
+    moves: bytes | None
+    finished_at: int | None
+    trust: int | None
+    reason: str | None
+    record: bytes | None
+    did: str | None
+
+    @property
+    def server_ms(self) -> int:
+        """A finished run's length by our clock."""
+        assert self.dealt_at is not None
+        assert self.finished_at is not None
+        return max(0, (self.finished_at - self.dealt_at) // MILLISECOND)
+
+
+_COLUMNS = [runs.c[field.name] for field in fields(Run)]
+
+
+class Runs:
+    """A call that names an unknown or expired run gives None."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+
+    def now(self) -> int:
+        return self._index.now()
+
+    async def add(self, run_id: str, game: str, seed: str, mesh: str) -> None:
+        row = {"id": run_id, "game": game, "seed": seed, "mesh": mesh}
+        async with self._index.db.write() as conn:
+            await conn.execute(runs.insert().values(**row, expires=self.now() + LIFETIME))
+
+    async def touch(self, run_id: str) -> Run | None:
+        """Read a run, and let it last another day."""
+        now = self.now()
+        alive = runs.update().where(runs.c.id == run_id, runs.c.expires > now)
+        async with self._index.db.write() as conn:
+            found = await conn.execute(alive.values(expires=now + LIFETIME).returning(*_COLUMNS))
+            row = found.first()
+        return Run(*row) if row else None
+
+    async def start_clock(self, run_id: str, first_cell: int, deal: bytes) -> Run | None:
+        async with self._index.db.write() as conn:
+            # Read only now, so that a wait for the database is not charged to the player.
+            step = {"first_cell": first_cell, "deal": deal, "dealt_at": self.now()}
+            return await _fill(conn, run_id, runs.c.dealt_at, step)
+
+    async def stop_clock(self, run_id: str, moves: bytes, at: int) -> Run | None:
+        async with self._index.db.write() as conn:
+            step = {"moves": moves, "finished_at": at}
+            return await _fill(conn, run_id, runs.c.finished_at, step)
+
+    async def judge(
+        self, run_id: str, trust: int, reason: str | None, record: bytes | None
+    ) -> Run | None:
+        async with self._index.db.write() as conn:
+            step = {"trust": trust, "reason": reason, "record": record}
+            return await _fill(conn, run_id, runs.c.trust, step)
+
+    async def bind(self, run_id: str, did: str, record: bytes) -> Run | None:
+        async with self._index.db.write() as conn:
+            return await _fill(conn, run_id, runs.c.did, {"did": did, "record": record})
+
+    async def sweep(self) -> None:
+        """Delete expired runs, in batches so that no other writer waits long."""
+        expired = select(runs.c.id).where(runs.c.expires <= self.now()).limit(_SWEEP_BATCH)
+        deleted = _SWEEP_BATCH
+        while deleted == _SWEEP_BATCH:
+            async with self._index.db.write() as conn:
+                deleted = (await conn.execute(runs.delete().where(runs.c.id.in_(expired)))).rowcount
+
+
+async def _fill(
+    conn: AsyncConnection, run_id: str, if_empty: Column[Any], step: dict[str, Any]
+) -> Run | None:
+    await conn.execute(runs.update().where(runs.c.id == run_id, if_empty.is_(None)).values(step))
+    row = (await conn.execute(select(*_COLUMNS).where(runs.c.id == run_id))).first()
+    return Run(*row) if row else None

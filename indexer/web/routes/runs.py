@@ -1,0 +1,202 @@
+"""Witnessed runs, and the keys that sign them."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+
+from aiohttp import web
+
+from game.catalog import GAMES, ORB, QUARRY, find_game
+from indexer.runs.dealer import CLOCK_MISMATCH, Busy, Dealer, NoSuchCell, NoSuchRun, OutOfTurn
+from indexer.runs.keys import KeyringError
+from indexer.scores.syntax import is_resolvable_did
+from indexer.scores.verdict import Reason, Trust
+from indexer.scores.witness import from_json_bytes
+from indexer.store.runs import Runs
+from indexer.web.bodies import field, json_response, read_object
+from indexer.web.endpoint import Endpoint
+from indexer.web.errors import Conflict, InvalidRequest, NotFound, ServiceUnavailable
+from indexer.web.keys import INDEX, KEYRING, POOL
+from indexer.web.limits import charge
+from indexer.web.schemas import (
+    ANY_OBJECT,
+    BOOLEAN,
+    COUNT,
+    NUMBER,
+    STRING,
+    array_of,
+    described,
+    nullable,
+    object_of,
+    one_of,
+)
+
+log = logging.getLogger(__name__)
+
+DEALER = web.AppKey("dealer", Dealer)
+HARD_SURCHARGE = 4
+
+
+async def lifetime(app: web.Application) -> AsyncIterator[None]:
+    await asyncio.to_thread(app[KEYRING].ensure)
+    app[DEALER] = Dealer(Runs(app[INDEX]), app[POOL], app[KEYRING])
+    tending = asyncio.create_task(app[DEALER].tend(), name="dealer")
+    yield
+    tending.cancel()
+    with suppress(asyncio.CancelledError):
+        await tending
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except NoSuchCell as error:
+        raise InvalidRequest(str(error)) from None
+    except NoSuchRun as error:
+        raise NotFound(str(error)) from None
+    except OutOfTurn as error:
+        raise Conflict(str(error)) from None
+    except Busy as error:
+        raise ServiceUnavailable(str(error)) from None
+    except KeyringError as error:
+        log.error("%s", error)
+        raise ServiceUnavailable("The server cannot read its witness keys.", 60) from None
+
+
+async def start_run(request: web.Request) -> web.Response:
+    """The seed is withheld until the deal, so the board cannot be rehearsed.
+
+    A run lasts 24 hours from its last call. Whoever knows its id can claim its record.
+    """
+    body = await read_object(request)
+    game = find_game(field(body, "site", str), field(body, "game", str))
+    if game is None:
+        games = ", ".join(f"{game.site} {game.id}" for game in GAMES.values())
+        raise InvalidRequest(f"`site` and `game` must be one of: {games}.")
+    if game.hard:
+        await charge(request, HARD_SURCHARGE)
+    with _refusing():
+        return json_response(await request.app[DEALER].start(game))
+
+
+async def deal_run(request: web.Request) -> web.Response:
+    """The server's clock starts with its first answer. The same `first` gets it again."""
+    first = field(await read_object(request), "first", int)
+    with _refusing():
+        return json_response(await request.app[DEALER].deal(request.match_info["run"], first))
+
+
+async def finish_run(request: web.Request) -> web.Response:
+    """The run is witnessed if its replay is good and within 1,000 ms of the server's time.
+
+    The clock stops when the first call arrives, even one that the dealer is too busy to judge.
+    The same moves get the same answer again.
+    """
+    moves = from_json_bytes({"$bytes": field(await read_object(request), "moves", str)})
+    if moves is None:
+        raise InvalidRequest("`moves` must be base64, in the alphabet that has + and /.")
+    with _refusing():
+        return json_response(await request.app[DEALER].finish(request.match_info["run"], moves))
+
+
+async def record_run(request: web.Request) -> web.Response:
+    """Binds the run to this DID. The record is signed if witnessed; publish it unchanged."""
+    did = field(await read_object(request), "did", str)
+    if not is_resolvable_did(did):
+        raise InvalidRequest("`did` must be a did:plc or a did:web.")
+    with _refusing():
+        record = await request.app[DEALER].record(request.match_info["run"], did)
+    return json_response({"record": record})
+
+
+async def list_witness_keys(request: web.Request) -> web.Response:
+    """Newest first. Another instance trusts them through `ORBVIEW_TRUSTED_WITNESSES`."""
+    with _refusing():
+        return json_response({"keys": request.app[KEYRING].published()})
+
+
+_NO_RUN = "No such run, or it has expired."
+_BUSY = "The dealer is compiling or has a full queue, or the database does not answer."
+
+ENDPOINTS = [
+    Endpoint(
+        method="POST",
+        path="/api/runs",
+        handler=start_run,
+        summary="Start a witnessed run",
+        body={
+            **object_of({"site": one_of(ORB, QUARRY), "game": one_of(*GAMES)}),
+            "examples": [{"site": ORB, "game": "pure-320-62"}],
+        },
+        answer=object_of(
+            {
+                "run": described(STRING, "The run's secret id."),
+                "sites": described(
+                    array_of({**array_of(NUMBER), "minItems": 3, "maxItems": 3}),
+                    "Each cell's site on the `even` mesh, as `[x, y, z]`. Empty for Quarry.",
+                ),
+            }
+        ),
+        refusals={503: _BUSY},
+        cost=3,
+    ),
+    Endpoint(
+        method="POST",
+        path="/api/runs/{run}/deal",
+        handler=deal_run,
+        summary="Lay the mines around a first cell and start the clock",
+        body=object_of({"first": COUNT}),
+        answer=object_of(
+            {
+                "seed": STRING,
+                "mines": described(array_of(COUNT), "Cells, ascending."),
+                "hardTotal": COUNT,
+                "ranked": described(BOOLEAN, "False if the board is under the 3BV floor."),
+                "discarded": described(COUNT, "Quarry only: deals that needed a guess."),
+            },
+            optional=["discarded"],
+        ),
+        refusals={404: _NO_RUN, 409: "Already dealt around another cell.", 503: _BUSY},
+        cost=3,
+    ),
+    Endpoint(
+        method="POST",
+        path="/api/runs/{run}/finish",
+        handler=finish_run,
+        summary="Stop the clock and judge the moves",
+        body=object_of({"moves": described(STRING, "A version 1 replay in base64.")}),
+        answer=object_of(
+            {
+                "trust": one_of(*(trust.label for trust in Trust)),
+                "reason": nullable(one_of(*(reason.value for reason in Reason), CLOCK_MISMATCH)),
+            }
+        ),
+        refusals={404: _NO_RUN, 409: "Not dealt, or finished with other moves.", 503: _BUSY},
+        cost=3,
+    ),
+    Endpoint(
+        method="POST",
+        path="/api/runs/{run}/record",
+        handler=record_run,
+        summary="Get a finished run's score record",
+        body=object_of({"did": described(STRING, "The player who will publish it.")}),
+        answer=object_of({"record": ANY_OBJECT}),
+        refusals={
+            404: _NO_RUN,
+            409: "Not finished, bound to another DID, or its moves give no valid time.",
+            503: _BUSY,
+        },
+        cost=3,
+    ),
+    Endpoint(
+        method="GET",
+        path="/api/witness",
+        handler=list_witness_keys,
+        summary="This instance's unrevoked witness keys",
+        answer=object_of({"keys": array_of(described(STRING, "A P-256 did:key."))}),
+        refusals={503: "The key file cannot be read."},
+        guarded=False,
+    ),
+]
