@@ -1,0 +1,89 @@
+# Each target does its own set-up, from Python 3.11+ and Node 20+. ARGS goes to its last command:
+#   make run ARGS=--offline
+#   make test ARGS="tests/game -x"
+
+VENV := .venv
+BIN := $(VENV)/bin
+NPM := npm --prefix game/client
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+LOCK := $(VENV)/uv/bin/uv pip compile --quiet --universal --generate-hashes --python-version 3.11 \
+	--no-header --no-annotate pyproject.toml --group build
+
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+
+# Folders are listed too, so that deleting a file rebuilds the client.
+CLIENT_SOURCES := $(shell find game/client -mindepth 1 -name node_modules -prune -o -print)
+
+.PHONY: help run demo test test-long lint bench lock kernels reference-pds
+.NOTPARALLEL:
+
+help:
+	@echo "make run        index the network and serve the games and the leaderboard"
+	@echo "make demo       the same, on a private test network with demo players"
+	@echo "make test       lint, type-check and test"
+	@echo "make test-long  the tests that are too slow for every change"
+	@echo "make lint       only lint and type-check"
+	@echo "make bench      run the benchmarks"
+	@echo "make lock       update requirements/ after a change to pyproject.toml"
+
+run: $(VENV)/.client
+	exec $(BIN)/orbview run $(ARGS)
+
+demo: kernels reference-pds
+	exec $(BIN)/python -m tests.demo $(ARGS)
+
+test: lint kernels reference-pds
+	$(NPM) test
+	$(BIN)/pytest -n 2 -rfEs $(ARGS)
+
+test-long: kernels reference-pds
+	$(BIN)/pytest -n 2 -rfEs -m long $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NPM) run lint
+
+bench: kernels
+	$(BIN)/python -m bench $(ARGS)
+
+lock: $(VENV)/.ready
+	$(PIP_INSTALL) --upgrade --target $(VENV)/uv uv
+	$(LOCK) $(ARGS) -o requirements/run.txt
+	$(LOCK) $(ARGS) --group dev -c requirements/run.txt -o requirements/dev.txt
+
+# Once here, and not by every test process at the same time.
+kernels: $(VENV)/.dev
+	$(BIN)/python -m game.warmup
+
+reference-pds: $(VENV)/.dev
+	$(BIN)/python -m tests.support.reference
+
+$(VENV)/.ready:
+	@test -n "$(PYTHON)" || { echo "orbview needs Python 3.11 or later on PATH." >&2; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+$(VENV)/.run: requirements/run.txt pyproject.toml $(VENV)/.ready
+	@node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null \
+		|| { echo "orbview needs Node 20 or later on PATH, to build the games." >&2; exit 1; }
+	$(PIP_INSTALL) --require-hashes -r requirements/run.txt
+	$(PIP_INSTALL) --no-deps --no-build-isolation --editable .
+	@touch $@
+
+$(VENV)/.dev: requirements/dev.txt | $(VENV)/.client
+	$(PIP_INSTALL) --require-hashes -r requirements/dev.txt
+	@touch $@
+
+$(VENV)/.client: $(CLIENT_SOURCES) game/client/node_modules/.package-lock.json game/static
+	$(NPM) run --silent build
+	@touch $@
+
+game/client/node_modules/.package-lock.json: game/client/package-lock.json | $(VENV)/.run
+	@test $@ -nt $< || $(NPM) ci --ignore-scripts --include=dev
+
+game/static:
