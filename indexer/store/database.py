@@ -82,6 +82,12 @@ class Database:
         except ValueError as error:
             raise UserError(f"ORBVIEW_DATABASE_URL cannot be used: {error}") from None
 
+    def explain(self, error: Unavailable) -> UserError:
+        """For a command that cannot go on."""
+        if self.path:
+            return UserError(f"cannot use {self.path} ({error}); check ORBVIEW_DATA_DIR")
+        return UserError(f"cannot use the database ({error}); check ORBVIEW_DATABASE_URL")
+
     async def close(self) -> None:
         await self.engine.dispose()
 

@@ -17,7 +17,7 @@ from indexer.store.sql import Row, among, one_of, update_rows
 from indexer.store.tables import bests, boards, scores, turns
 
 # After this long another worker takes over a claim. Doing a job twice is harmless.
-LEASE = 15 * SECOND
+LEASE = 10 * SECOND
 MAX_JOBS = 128
 _REQUEUE_BATCH = 2_000
 _QUEUED = scores.c.queued_at.is_not(None)

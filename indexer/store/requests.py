@@ -32,6 +32,11 @@ async def cue_reads(change: Change, dids: Collection[str], rest: int = REST_AFTE
         change.topics.add("repos")
 
 
+async def add_unproven(change: Change, did: str) -> None:
+    """Make room for a DID that may be nobody. It is forgotten if its repo has no score."""
+    await insert_new(change.conn, players, [{"did": did, "unproven": True}])
+
+
 async def request_read(index: Index, did: str) -> bool:
     """Anyone may ask, for any resolvable DID. False if too many unknown ones already wait."""
     async with index.change() as change:
@@ -41,6 +46,6 @@ async def request_read(index: Index, did: str) -> bool:
             )
             if (await change.conn.scalar(waiting) or 0) >= MAX_UNPROVEN:
                 return False
-            await insert_new(change.conn, players, [{"did": did, "unproven": True}])
+            await add_unproven(change, did)
         await cue_reads(change, [did], REST_AFTER_REQUEST)
     return True

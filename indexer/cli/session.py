@@ -1,0 +1,41 @@
+"""What the short commands that use the database share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from indexer.coordination import open_coordination
+from indexer.errors import UserError
+from indexer.settings import Settings
+from indexer.store.database import Database, Unavailable
+from indexer.store.index import Index
+from indexer.store.migrate import migrate
+
+
+def run_with_database(work: Callable[[Settings, Database], Awaitable[int]]) -> int:
+    async def run(settings: Settings) -> int:
+        db = Database(settings.database_url)
+        try:
+            return await work(settings, db)
+        except Unavailable as error:
+            raise db.explain(error) from None
+        finally:
+            await db.close()
+
+    return asyncio.run(run(Settings.from_env()))
+
+
+def run_with_index(work: Callable[[Settings, Index], Awaitable[int]]) -> int:
+    """Run `work` on the migrated index. Running servers notice what it changes."""
+
+    async def run(settings: Settings, db: Database) -> int:
+        # A ban written to a new database in the wrong folder would seem to have worked.
+        if db.path and not db.path.exists():
+            raise UserError(
+                f"there is no database at {db.path}; set ORBVIEW_DATA_DIR or ORBVIEW_DATABASE_URL "
+                "as the service has them, or make one with `orbview migrate`"
+            )
+        await migrate(db)
+        async with open_coordination(settings) as coordination:
+            return await work(settings, Index(db, coordination.nudges.send))
+
+    return run_with_database(run)

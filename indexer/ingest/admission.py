@@ -1,0 +1,25 @@
+"""Decides whether a record is kept."""
+
+from typing import NamedTuple
+
+from indexer.logs import throttled_logger
+from indexer.scores.record import NotAScore
+from indexer.scores.syntax import score_uri
+from indexer.settings import Settings
+from indexer.store.records import Published
+
+log = throttled_logger(__name__)
+
+
+class Admitted(NamedTuple):
+    published: Published | None
+    invalid: bool = False  # as opposed to a sound score of a site that we do not index
+
+
+def admit(settings: Settings, did: str, rkey: str, cid: str, record: object) -> Admitted:
+    try:
+        published = Published.parse(cid, record)
+    except NotAScore as error:
+        log.info("%s is not a score: %s", score_uri(did, rkey), error)
+        return Admitted(None, invalid=True)
+    return Admitted(published if settings.indexes(published.score.site) else None)

@@ -1,0 +1,72 @@
+"""Group commit: many tasks hand in results, and one transaction stores them."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Generic, NoReturn, TypeVar
+
+from indexer.store.database import Unavailable
+
+T = TypeVar("T")
+
+
+class Batcher(Generic[T]):
+    def __init__(
+        self,
+        store: Callable[[list[T]], Awaitable[object]],
+        *,
+        weigh: Callable[[T], int] = lambda item: 1,
+        most: int = 1_000,
+    ) -> None:
+        self._store, self._weigh, self._most = store, weigh, most
+        self._waiting: deque[tuple[T, asyncio.Future[None]]] = deque()
+        self._arrived = asyncio.Event()
+
+    async def submit(self, item: T) -> None:
+        """Returns once the item is committed, or raises what storing it alone raised."""
+        stored = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, stored))
+        self._arrived.set()
+        await stored
+
+    async def run(self) -> NoReturn:
+        """Ends only by raising `Unavailable`."""
+        while True:
+            await self._arrived.wait()
+            self._arrived.clear()
+            while self._waiting:
+                batch, weight = [], 0
+                while self._waiting and weight < self._most:
+                    batch.append(self._waiting.popleft())
+                    weight += self._weigh(batch[-1][0])
+                await self._commit(batch)
+
+    async def _commit(self, batch: list[tuple[T, asyncio.Future[None]]]) -> None:
+        async def store(part: list[tuple[T, asyncio.Future[None]]]) -> None:
+            await self._store([item for item, _ in part])
+
+        for (_, stored), error in await store_apart(store, batch):
+            if not stored.done():
+                stored.set_exception(error)
+        for _, stored in batch:
+            if not stored.done():
+                stored.set_result(None)
+
+
+async def store_apart(
+    store: Callable[[list[T]], Awaitable[object]], items: list[T]
+) -> list[tuple[T, Exception]]:
+    """Store in order, halving a batch that fails, so that one bad item costs only itself.
+
+    Returns the bad items.
+    """
+    try:
+        await store(items)
+    except Unavailable:
+        raise
+    except Exception as error:
+        if len(items) <= 1:
+            return [(item, error) for item in items]
+        half = len(items) // 2
+        return await store_apart(store, items[:half]) + await store_apart(store, items[half:])
+    return []

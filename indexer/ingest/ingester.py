@@ -1,0 +1,55 @@
+"""The ingest role."""
+
+import asyncio
+import logging
+
+from indexer.ingest.authorship import Confirmer
+from indexer.ingest.context import Context
+from indexer.ingest.live import LiveWriter, open_inbox
+from indexer.ingest.passes import follow_relay, schedule_passes
+from indexer.ingest.profiles import fetch_profiles
+from indexer.ingest.reader import Reader
+from indexer.ingest.stream import Stream
+from indexer.scores.syntax import sdk_formats
+from indexer.store.leadership import leadership
+from indexer.store.players import known_dids
+from indexer.supervision import together
+
+log = logging.getLogger(__name__)
+
+
+class Ingester:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._repos_due = context.nudges.listen("repos")
+        self._standing_by = False
+
+    async def run(self) -> None:
+        """Lead until the database fails, then raise. Running again resumes from what it holds."""
+        await asyncio.to_thread(sdk_formats)
+        async with leadership(self._context.index.db, self._stand_by) as guard:
+            if self._standing_by:
+                log.info("the other ingester is gone; taking over")
+                self._standing_by = False
+            await together(guard(), self._lead())
+
+    def _stand_by(self) -> None:
+        if not self._standing_by:
+            log.info("another ingester leads; standing by")
+            self._standing_by = True
+
+    async def _lead(self) -> None:
+        context = self._context
+        async with context.index.db.read() as conn:
+            context.known.update(await known_dids(conn))
+        inbox = await open_inbox(context)
+        relay_due = asyncio.Event()
+        await together(
+            Stream(context, inbox).run(),
+            LiveWriter(context, inbox).run(),
+            schedule_passes(context, relay_due),
+            follow_relay(context, relay_due),
+            Reader(context, self._repos_due).run(),
+            fetch_profiles(context),
+            Confirmer(context).run(),
+        )

@@ -1,0 +1,106 @@
+"""Starts each backfill and reconcile, and reads the relay's list for it."""
+
+import asyncio
+import logging
+from typing import NoReturn
+
+from indexer.clock import SECOND
+from indexer.ingest.context import Context
+from indexer.network.errors import NetworkError, NoRepoList, Refused
+from indexer.network.relay import list_repos
+from indexer.retry import Backoff
+from indexer.store.passes import all_tried, begin_pass, store_relay_page
+from indexer.store.progress import Progress, read_backlog, read_progress, save_progress
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.25
+REPORT_EVERY = 5 * SECOND
+GAP_REST = 5 * SECOND  # between two backfills that a flapping stream forces
+TRIES_WITH_ONE_CURSOR = 5
+MAX_RELAY_PAGES = 50_000
+
+
+async def _progress(context: Context) -> Progress:
+    async with context.index.db.read() as conn:
+        return await read_progress(conn)
+
+
+async def schedule_passes(context: Context, relay_due: asyncio.Event) -> NoReturn:
+    index = context.index
+    interval = context.settings.reconcile_seconds * SECOND
+    reported = 0
+    while True:
+        progress, now = await _progress(context), index.now()
+        if now - (progress.pass_at or 0) >= (min(GAP_REST, interval) if progress.gap else interval):
+            async with index.change() as change:
+                await begin_pass(change)
+            relay_due.set()
+        elif not progress.backfill_done:
+            if progress.relay_listed and not progress.gap and await _finish_backfill(context):
+                await _report(context, "backfill done")
+            elif progress.relay_listed and now - reported >= REPORT_EVERY:
+                reported = now
+                await _report(context, "backfilling")
+        await asyncio.sleep(4 * POLL_SECONDS if progress.backfill_done else POLL_SECONDS)
+
+
+async def _finish_backfill(context: Context) -> bool:
+    async with context.index.change() as change:
+        done = await all_tried(change.conn) and not (await read_progress(change.conn)).gap
+        await save_progress(change, backfill_done=done)
+    return done
+
+
+async def _report(context: Context, state: str) -> None:
+    async with context.index.db.read() as conn:
+        backlog = await read_backlog(conn)
+    log.info(
+        "%s: %d repos known, %d to read, %d failed and to be retried",
+        state,
+        len(context.known),
+        backlog.pending,
+        backlog.failed,
+    )
+
+
+async def follow_relay(context: Context, relay_due: asyncio.Event) -> NoReturn:
+    """Known repos are read meanwhile, so a broken relay only hides players who are new to us."""
+    backoff = Backoff(0.5, min(300, max(context.settings.reconcile_seconds, 1)))
+    pages = 0
+    while True:
+        relay_due.clear()
+        progress = await _progress(context)
+        if progress.relay_listed or progress.pass_at is None:
+            pages = 0
+            await relay_due.wait()
+            continue
+        try:
+            page = await list_repos(context.client, progress.relay_cursor)
+        except NetworkError as error:
+            await _wait_out(context, error, backoff)
+            continue
+        backoff.reset()
+        pages += 1
+        context.known.update(page.dids)
+        async with context.index.change() as change:
+            await store_relay_page(
+                change, page.dids, page.cursor if pages < MAX_RELAY_PAGES else None
+            )
+
+
+async def _wait_out(context: Context, error: NetworkError, backoff: Backoff) -> None:
+    if not isinstance(error, NoRepoList):
+        log.warning("could not list the relay's repos, and will retry: %s", error)
+    elif backoff.failures % 10 == 0:
+        log.warning(
+            "%s, so players are found only as they post. "
+            "To backfill, set ORBVIEW_RELAY_URL to a relay that does",
+            error,
+        )
+    # A relay answers a cursor that it no longer understands as it does any fault of its own.
+    refused = isinstance(error, Refused) and error.status in (400, 500)
+    if refused and backoff.failures >= TRIES_WITH_ONE_CURSOR:
+        async with context.index.change() as change:
+            await save_progress(change, relay_cursor=None)
+    await backoff.sleep(error.retry_after)

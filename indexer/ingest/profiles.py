@@ -1,0 +1,78 @@
+"""Fetches names and avatars from the appview."""
+
+import asyncio
+import logging
+from collections.abc import Collection
+from typing import NoReturn
+
+from indexer.ingest.context import Context
+from indexer.network.appview import PROFILES_PER_CALL, get_profiles
+from indexer.network.errors import NetworkError
+from indexer.network.relay import relay_status
+from indexer.retry import Backoff
+from indexer.store.players import TAKEDOWNS
+from indexer.store.profiles import (
+    Looks,
+    due_profiles,
+    postpone_profiles,
+    store_profiles,
+    store_relay_takedowns,
+)
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.25
+CALLS_AT_ONCE = 4
+
+
+async def fetch_profiles(context: Context) -> NoReturn:
+    index = context.index
+    backoff = Backoff(0.5, 120)
+    while True:
+        async with index.db.read() as conn:
+            now = index.now()
+            due = await due_profiles(conn, now, CALLS_AT_ONCE * PROFILES_PER_CALL)
+        dids = list(due)
+        calls = [dids[i : i + PROFILES_PER_CALL] for i in range(0, len(dids), PROFILES_PER_CALL)]
+        answers = await asyncio.gather(*(_ask(context, call) for call in calls))
+        found = {did: looks for a in answers if isinstance(a, dict) for did, looks in a.items()}
+        asked = [
+            did for c, a in zip(calls, answers, strict=True) if isinstance(a, dict) for did in c
+        ]
+        if dids:
+            async with index.change() as change:
+                await store_profiles(change, asked, now, found)
+                await postpone_profiles(change, set(dids).difference(asked))
+            # Each pass asks about a missing player once.
+            await _look_for_takedowns(context, [d for d in asked if d not in found and not due[d]])
+        if errors := [answer for answer in answers if isinstance(answer, NetworkError)]:
+            log.warning("could not fetch names and avatars, and will retry: %s", errors[0])
+            await backoff.sleep(errors[0].retry_after)
+        elif dids:
+            backoff.reset()
+        if len(calls) < CALLS_AT_ONCE:
+            await asyncio.sleep(POLL_SECONDS)
+
+
+async def _ask(context: Context, dids: list[str]) -> dict[str, Looks] | NetworkError:
+    try:
+        profiles = await get_profiles(context.client, dids)
+    except NetworkError as error:
+        return error
+    return {did: Looks(p.handle, p.display_name, p.avatar, p.hidden) for did, p in profiles.items()}
+
+
+async def _look_for_takedowns(context: Context, dids: Collection[str]) -> None:
+    """The appview leaves out an account that the relay took down while we were not listening."""
+
+    async def is_taken_down(did: str) -> bool:
+        try:
+            status = await relay_status(context.client, did)
+        except NetworkError:
+            return False
+        return status is not None and not status.active and status.status in TAKEDOWNS
+
+    answers = await asyncio.gather(*map(is_taken_down, dids))
+    if down := [did for did, answer in zip(dids, answers, strict=True) if answer]:
+        async with context.index.change() as change:
+            await store_relay_takedowns(change, down)

@@ -1,0 +1,81 @@
+"""Reads one repo from its PDS."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from indexer.ingest.admission import admit
+from indexer.ingest.context import Context
+from indexer.network.errors import DidGone, NetworkError, Refused
+from indexer.network.pds import latest_rev, list_records, repo_status
+from indexer.network.relay import relay_status
+from indexer.store.listings import Listing
+from indexer.store.reads import DueRead, Found, Outcome
+from indexer.store.records import Published
+
+# A repo is stored in parts of about this size, which bounds memory and transactions.
+PART_RECORDS = 500
+PART_BYTES = 1024 * 1024
+
+StorePart = Callable[[Outcome], Awaitable[object]]
+
+
+def failure(read: DueRead, began: int, error: NetworkError, pds: str | None) -> Outcome:
+    found = Found.NO_DID if isinstance(error, DidGone) else Found.NOTHING
+    return Outcome(read, began, found, pds, retry_after=error.retry_after)
+
+
+async def read_repo(context: Context, read: DueRead, pds: str, store_part: StorePart) -> Outcome:
+    """`pds` must be freshly resolved: a host that the player has left calls them deactivated.
+
+    Raises `NetworkError` if the PDS gave no full answer. Parts already stored then stay, and
+    nothing is removed.
+    """
+    blank = Outcome(read, context.index.now(), Found.ACTIVE, pds)
+    if not read.active and (inactive := await _inactive(context, blank, pds)):
+        return inactive
+    try:
+        listing = await _list(context, blank, pds, store_part)
+    except Refused as refusal:
+        # A refused listing does not say whether the account is the reason.
+        about_account = 400 <= refusal.status < 500 and refusal.status != 429
+        if about_account and (inactive := await _inactive(context, blank, pds)):
+            return inactive
+        raise
+    lifted = read.relay_takedown and await _relay_carries(context, read.did)
+    return replace(blank, listing=listing, takedown_lifted=lifted)
+
+
+async def _inactive(context: Context, blank: Outcome, pds: str) -> Outcome | None:
+    status = await repo_status(context.client, pds, blank.read.did)
+    if status is None:
+        return replace(blank, found=Found.MISSING)
+    return None if status.active else replace(blank, found=Found.INACTIVE, status=status.status)
+
+
+async def _list(context: Context, blank: Outcome, pds: str, store_part: StorePart) -> Listing:
+    did = blank.read.did
+    # Taken first, so that whatever is written during the listing has a higher rev.
+    rev = await latest_rev(context.client, pds, did)
+    keys: set[str] = set()
+    part: dict[str, Published] = {}
+    invalid = 0
+    async for page in list_records(context.client, pds, did):
+        for record in page:
+            admitted = admit(context.settings, did, record.rkey, record.cid, record.value)
+            invalid += admitted.invalid
+            if admitted.published:
+                part[record.rkey] = admitted.published
+        if len(part) >= PART_RECORDS or sum(len(p.body) for p in part.values()) >= PART_BYTES:
+            listing = Listing(did, rev, blank.began, part)
+            await store_part(replace(blank, found=Found.PART, listing=listing))
+            keys.update(part)
+            part = {}
+    return Listing(did, rev, blank.began, part, frozenset(keys.union(part)), invalid)
+
+
+async def _relay_carries(context: Context, did: str) -> bool:
+    try:
+        status = await relay_status(context.client, did)
+    except NetworkError:
+        return False
+    return status is not None and status.active
