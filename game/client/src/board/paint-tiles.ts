@@ -100,6 +100,7 @@ function paintFace(brush: Brush, tile: Tile, pressed: boolean, scene: Scene, pal
     if (wrong) brush.glyph(tile, Glyph.CROSS, lift, 0.85);
   } else if (field.exploded.includes(cell)) brush.glyph(tile, Glyph.PALE_MINE, lift, 1.15);
   else if (marks[cell] === Mark.MINE) brush.glyph(tile, Glyph.MINE, lift);
+  else if (marks[cell] === Mark.OTHER_MINE) brush.glyph(tile, Glyph.MINE, lift, 0.85, 0.85);
   else if (marks[cell] === Mark.SAFE) brush.glyph(tile, Glyph.TICK, lift);
-  else if (lost && field.mine[cell]) brush.glyph(tile, Glyph.MINE, lift, 0.85, 0.45);
+  else if (lost && field.mine[cell]) brush.glyph(tile, Glyph.MINE, lift, 0.85, 0.38);
 }

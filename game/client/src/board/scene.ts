@@ -4,14 +4,16 @@ import type { Field } from "../engine/rules.ts";
 export interface Marks {
   /** Hidden cells that are certainly safe. */
   safe?: readonly number[];
-  /** Hidden cells that are certainly mines. */
+  /** The mines that a proof rests on. */
   mines?: readonly number[];
+  /** More cells that are certainly mines, shown with less emphasis. */
+  otherMines?: readonly number[];
   /** Open numbers to light up. */
   numbers?: readonly number[];
   ringed?: number;
 }
 
-export const Mark = { NONE: 0, SAFE: 1, MINE: 2, LIT: 3 } as const;
+export const Mark = { NONE: 0, SAFE: 1, MINE: 2, OTHER_MINE: 3, LIT: 4 } as const;
 
 /** A pointer resting on a cell. */
 export interface Press {
@@ -71,9 +73,10 @@ export class Scene {
     for (const cell of opened) start(cell, delayOf(cell));
   }
 
-  mark({ safe = [], mines = [], numbers = [], ringed = -1 }: Marks): void {
+  mark({ safe = [], mines = [], otherMines = [], numbers = [], ringed = -1 }: Marks): void {
     this.marks.fill(Mark.NONE);
     for (const cell of safe) this.marks[cell] = Mark.SAFE;
+    for (const cell of otherMines) this.marks[cell] = Mark.OTHER_MINE;
     for (const cell of mines) this.marks[cell] = Mark.MINE;
     for (const cell of numbers) this.marks[cell] = Mark.LIT;
     this.ringed = ringed;

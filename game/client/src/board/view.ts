@@ -105,6 +105,14 @@ export class BoardView {
     camera.frame(this.motion.area);
   }
 
+  /** Swaps in another surface of the same size, leaving the camera where it is. */
+  replaceSurface(surface: Surface): void {
+    if (surface.kind === "grid" || !this.shown) return;
+    const { pose } = this;
+    this.setSurface(surface);
+    this.shown.camera.pose = pose;
+  }
+
   /** Shows a position. With `opened`, the cells that the last move opened, it is animated. */
   show(field: Field | null, opened?: readonly number[]): void {
     if (!this.shown) return;

@@ -37,6 +37,13 @@ export class Stored<T> {
       return false;
     }
   }
+
+  /** Calls back whenever another tab writes this value. */
+  onChangeElsewhere(callback: () => void): void {
+    addEventListener("storage", ({ key }) => {
+      if (key === this.key) callback();
+    });
+  }
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

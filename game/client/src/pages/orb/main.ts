@@ -1,3 +1,3 @@
-import { openPage } from "../../shell/page.ts";
+import { GameScreen } from "../game/screen.ts";
 
-openPage();
+new GameScreen("orb").open();

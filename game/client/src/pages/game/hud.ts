@@ -1,0 +1,70 @@
+import type { Site } from "../../engine/catalog.ts";
+import type { Session } from "../../play/session.ts";
+import type { Table } from "../../play/table.ts";
+import { el, setText } from "../../shell/dom.ts";
+import { formatTime } from "../../shell/time.ts";
+
+class Gauge {
+  readonly value = el("dd", { class: "figure" });
+  readonly element: HTMLElement;
+
+  constructor(name: string, label: string, title: string) {
+    const term = el("dt", { class: "label" }, label);
+    this.element = el("div", { class: `gauge ${name}`, title }, term, this.value);
+  }
+
+  set(value: string | number): void {
+    setText(this.value, String(value));
+  }
+}
+
+/** The figures above the board. */
+export class Hud {
+  readonly element: HTMLElement;
+  private readonly mines = new Gauge("mines", "Mines", "Mines less flags");
+  private readonly clock = new Gauge("clock", "Time", "Time since the first dig");
+  private readonly guesses = new Gauge("guesses", "Guesses", "Digs that nothing proved safe");
+  private readonly cracked = new Gauge(
+    "cracked",
+    "Cracked",
+    "Hard moments cracked: positions where no single number shows a safe cell",
+  );
+  private readonly discarded = new Gauge(
+    "discarded",
+    "Discarded",
+    "Deals thrown away because they might have made you guess",
+  );
+  private ticker = 0;
+
+  constructor(site: Site) {
+    const last = site === "orb" ? this.cracked : this.discarded;
+    const gauges = [this.mines, this.clock, this.guesses, last];
+    this.element = el("dl", { class: "gauges" }, ...gauges.map((gauge) => gauge.element));
+  }
+
+  update({ game, session, dealing }: Table): void {
+    const guesses = session?.referee.guesses ?? 0;
+    this.mines.set(session?.field.state === "won" ? 0 : game.mines - (session?.field.flags ?? 0));
+    this.guesses.set(guesses);
+    this.guesses.element.classList.toggle("spoilt", guesses > 0);
+    this.discarded.set(session?.deal.discarded ?? "–");
+
+    const cracked = session?.referee.cracked ?? 0;
+    const total = session?.deal.hardTotal ?? dealing?.progress?.hardTotal;
+    this.cracked.element.hidden = !game.hard;
+    this.cracked.set(cracked > (total ?? 0) ? cracked : `${cracked}/${total ?? "–"}`);
+    const glowing = game.hard && session !== null && session.referee.hardMoment();
+    this.cracked.element.classList.toggle("glowing", glowing);
+    this.tick(session);
+  }
+
+  /** Wakes only when the second changes. */
+  private tick(session: Session | null): void {
+    clearTimeout(this.ticker);
+    const ms = session?.ms ?? 0;
+    this.clock.set((ms < 60_000 ? (ms < 10_000 ? "0:0" : "0:") : "") + formatTime(ms, 0));
+    if (session && !session.over) {
+      this.ticker = window.setTimeout(() => this.tick(session), 1000 - (ms % 1000));
+    }
+  }
+}

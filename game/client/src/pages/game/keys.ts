@@ -1,0 +1,74 @@
+import type { BoardView } from "../../board/view.ts";
+import type { Table } from "../../play/table.ts";
+import { type Commands, sizesOf } from "./toolbar.ts";
+
+export interface KeyCommands extends Commands {
+  /** Digs or chords, or else flags, the cell under the reticle. */
+  actOnFacing(digs: boolean): void;
+  dismiss(): void;
+}
+
+const ARROWS: Partial<Record<string, [number, number]>> = {
+  arrowleft: [-1, 0],
+  arrowright: [1, 0],
+  arrowup: [0, -1],
+  arrowdown: [0, 1],
+};
+const ZOOM_STEP = 1.2;
+
+/** Whether the focused element has its own use for this key. */
+function isTaken(event: KeyboardEvent): boolean {
+  const within = (selector: string) =>
+    event.target instanceof Element && event.target.closest(selector) !== null;
+  if (event.ctrlKey || event.metaKey || event.altKey) return true;
+  if (within("input, select, textarea")) return true;
+  if (event.key === "Enter" || event.key === " ") return within("button, a, summary");
+  return event.key.startsWith("Arrow") && within("aside");
+}
+
+export function listenToKeys(table: Table, view: BoardView, commands: KeyCommands): void {
+  const { site } = table.game;
+  const dig = () => commands.actOnFacing(true);
+  const flag = () => commands.actOnFacing(false);
+  const swap = () => commands.swapMode();
+  const repeating: Partial<Record<string, () => void>> = {
+    "+": () => view.zoom(ZOOM_STEP),
+    "=": () => view.zoom(ZOOM_STEP),
+    "-": () => view.zoom(1 / ZOOM_STEP),
+  };
+  const once: Partial<Record<string, () => void>> = {
+    enter: dig,
+    d: dig,
+    m: flag,
+    " ": site === "quarry" ? swap : flag,
+    f: swap,
+    n: () => {
+      view.reticle = true;
+      view.lookAtUnfinished();
+    },
+    h: () => commands.hint(),
+    r: () => commands.newGame(),
+    "?": () => commands.showHowTo(),
+    escape: () => commands.dismiss(),
+  };
+  sizesOf(site).forEach(({ size }, i) => {
+    once[i + 1] = () => commands.choose(size, table.game.hard);
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (isTaken(event)) return;
+    const key = event.key.toLowerCase();
+    const arrow = ARROWS[key];
+    if (!arrow && !repeating[key] && !once[key]) return;
+    event.preventDefault();
+    if (arrow) {
+      // Enter must now dig, not press whichever button was used last.
+      view.canvas.focus({ preventScroll: true });
+      view.reticle = true;
+      if (event.shiftKey && site === "orb") view.nudge(...arrow);
+      else view.step(...arrow);
+    }
+    repeating[key]?.();
+    if (!event.repeat) once[key]?.();
+  });
+}

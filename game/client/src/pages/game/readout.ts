@@ -1,0 +1,79 @@
+import type { Game } from "../../engine/catalog.ts";
+import type { Field } from "../../engine/rules.ts";
+import type { Standing, Table } from "../../play/table.ts";
+import { el, setText } from "../../shell/dom.ts";
+
+/** A screen reader hears only the cell that the reticle stops on. */
+const SPEAK_AFTER_MS = 200;
+
+const STANDINGS: Record<Standing, [label: string, meaning: string]> = {
+  connecting: ["Connecting", "Asking the server for a board."],
+  witnessed: ["Witnessed", "The server deals this board and times it, so anyone can check a win."],
+  unwitnessed: [
+    "Unwitnessed",
+    "The server did not deal this board in time, so it was made here. A win can still be posted.",
+  ],
+  practice: ["Practice", "A game from a link, a retry or one with a hint cannot be posted."],
+};
+
+export const plural = (count: number, one: string, many = `${one}s`) =>
+  `${count} ${count === 1 ? one : many}`;
+
+function describe(field: Field, cell: number): [number: string, words: string] {
+  const around = field.neighbours[cell].filter((other) => !field.open[other]);
+  const flags = around.filter((other) => field.flagged[other]).length;
+  const counts = `${plural(flags, "flag")} · ${around.length - flags} hidden`;
+  if (field.open[cell]) return [String(field.numbers[cell]), counts];
+  return [field.flagged[cell] ? "Flag" : "Hidden", counts];
+}
+
+function placeOf({ grid }: Game, cell: number): string {
+  if (!grid) return `Cell ${cell}`;
+  return `Row ${Math.floor(cell / grid.width) + 1}, column ${(cell % grid.width) + 1}`;
+}
+
+function prompt({ dealing, game, fixedFirst }: Table): string {
+  const progress = dealing?.progress;
+  if (progress) return `Forging · step ${progress.step} of ${progress.steps}`;
+  if (dealing) return game.hard ? "Forging a hard board" : "Dealing";
+  return fixedFirst === undefined ? "Dig anywhere to start" : "Start at the ringed cell";
+}
+
+/** The line below the board: the cell under the reticle, and how this game stands. */
+export class Readout {
+  private readonly number = el("b", { class: "figure" });
+  private readonly words = el("span");
+  private readonly cell = el(
+    "p",
+    { class: "readout", "aria-hidden": "true" },
+    this.number,
+    this.words,
+  );
+  private readonly spoken = el("p", { class: "visually-hidden spoken", "aria-live": "polite" });
+  private readonly standing = el("button", { class: "badge standing" });
+  readonly element = el("div", { class: "status-line" }, this.cell, this.standing, this.spoken);
+  private speaker = 0;
+
+  constructor(onAskStanding: (meaning: string) => void) {
+    this.standing.addEventListener("click", () => onAskStanding(this.standing.title));
+  }
+
+  /** `field` is what the board shows, which during an explanation may be an earlier position. */
+  update(table: Table, field: Field | null, facing: number, hasReticle: boolean): void {
+    const [label, meaning] = STANDINGS[table.standing];
+    setText(this.standing, label);
+    this.standing.title = meaning;
+    this.standing.dataset.standing = table.standing;
+
+    const [number, words] = field ? describe(field, facing) : ["", prompt(table)];
+    this.cell.hidden = field !== null && !hasReticle;
+    this.number.hidden = !number;
+    setText(this.number, number);
+    setText(this.words, words);
+
+    const what = field ? `${number}. Around it: ${words.replace(" ·", ",")}` : words;
+    const speech = `${placeOf(table.game, facing)}: ${what}.`;
+    clearTimeout(this.speaker);
+    this.speaker = window.setTimeout(() => setText(this.spoken, speech), SPEAK_AFTER_MS);
+  }
+}

@@ -1,0 +1,319 @@
+import type { Gesture } from "../../board/gestures.ts";
+import type { BoardView } from "../../board/view.ts";
+import type { Game, Site } from "../../engine/catalog.ts";
+import type { Ruling } from "../../engine/referee.ts";
+import type { Field } from "../../engine/rules.ts";
+import { mountLeaderboard } from "../../panels/leaderboard.ts";
+import { mountPosting } from "../../panels/posting.ts";
+import { actionFor } from "../../play/controls.ts";
+import { Dealer } from "../../play/dealer.ts";
+import { type Explanation, explainGuess, explainSafeCell } from "../../play/explanation.ts";
+import { Forge } from "../../play/forge.ts";
+import { Memory } from "../../play/memory.ts";
+import {
+  gameOrDefault,
+  linkedGame,
+  PAGE_OF,
+  permalink,
+  readPermalink,
+} from "../../play/permalink.ts";
+import type { Session } from "../../play/session.ts";
+import { Table, type TableListener } from "../../play/table.ts";
+import { el, iconButton } from "../../shell/dom.ts";
+import { openPage } from "../../shell/page.ts";
+import { howTo } from "./how-to.ts";
+import { Hud } from "./hud.ts";
+import { ICONS } from "./icons.ts";
+import { type KeyCommands, listenToKeys } from "./keys.ts";
+import { Readout } from "./readout.ts";
+import { lossCard, type ResultCommands, winCard } from "./result.ts";
+import { Stage } from "./stage.ts";
+import { Toolbar } from "./toolbar.ts";
+
+/** After a loss, the mine stays in view this long before the board turns to the proof. */
+const LINGER_MS = 900;
+
+/** The page of either game: it passes input to the table, and shows what comes of it. */
+export class GameScreen implements TableListener, KeyCommands, ResultCommands {
+  private readonly memory: Memory;
+  private readonly stage: Stage;
+  private readonly view: BoardView;
+  private readonly table: Table;
+  private readonly hud: Hud;
+  private readonly toolbar: Toolbar;
+  private readonly readout = new Readout((meaning) => this.say(meaning));
+  private readonly leaderboard: ReturnType<typeof mountLeaderboard>;
+  private readonly posting: ReturnType<typeof mountPosting>;
+  private readonly postingSlot = el("div", { class: "posting-slot" });
+  /** An earlier position that the board shows while a guess is explained. */
+  private rewound: Field | null = null;
+  private turnTimer = 0;
+
+  constructor(private readonly site: Site) {
+    const query = new URLSearchParams(location.search);
+    this.memory = new Memory(site);
+    const { size, hard } = this.memory.preferences;
+    const game = linkedGame(site, query) ?? gameOrDefault(site, size, hard);
+
+    const main = openPage(iconButton("How to play", ICONS.help, () => this.showHowTo()));
+    this.stage = new Stage(main, site);
+    this.view = this.stage.view;
+    this.hud = new Hud(site);
+    this.toolbar = new Toolbar(game, this);
+    this.stage.top.append(this.toolbar.choices, this.hud.element);
+    this.stage.bottom.append(this.readout.element, this.toolbar.actions);
+    this.leaderboard = mountLeaderboard(this.stage.leaderboard, game);
+    this.posting = mountPosting({ account: this.stage.account, result: this.postingSlot });
+
+    const forge = new Forge();
+    if (site === "orb") forge.startWorker();
+    this.table = new Table(site, game, this.view, new Dealer(forge), this);
+  }
+
+  /** Starts on what the address asks for, going back to a saved game where that fits. */
+  open(): void {
+    const { site, table, memory } = this;
+    const query = new URLSearchParams(location.search);
+    const link = readPermalink(site, query);
+    const asked = linkedGame(site, query);
+    const pose = memory.pose.read() ?? [];
+    this.listen();
+    if (link) {
+      const isLinked = ({ deal, over }: Session) =>
+        !over && permalink(deal) === permalink({ ...link, first: link.first ?? deal.first });
+      if (!table.resume("practice", pose, isLinked)) table.practise(link);
+    } else if (!table.resume("game", pose, ({ deal }) => deal.game === (asked ?? deal.game))) {
+      table.newGame(table.game);
+    }
+    if (!memory.preferences.seenHowTo && !table.session) this.showHowTo();
+  }
+
+  private listen(): void {
+    listenToKeys(this.table, this.view, this);
+    this.view.input = {
+      gesture: (gesture, cell) => this.gesture(gesture, cell),
+      canHold: (cell) => {
+        const action = this.actionFor("hold", cell);
+        return action === "flag" || (action === "dig" && !this.field?.flagged[cell]);
+      },
+      faced: (cell) => {
+        this.table.session?.look(cell);
+        this.updateReadout();
+      },
+      rested: (pose) => this.memory.pose.write(pose),
+    };
+  }
+
+  private get field(): Field | null {
+    return this.rewound ?? this.table.session?.field ?? null;
+  }
+
+  private actionFor(gesture: Gesture, cell: number, tapDigs = this.memory.preferences.tapDigs) {
+    return actionFor(gesture, cell, this.table.session?.field ?? null, tapDigs);
+  }
+
+  private gesture(gesture: Gesture, cell: number, tapDigs?: boolean): void {
+    // A move aimed at an earlier position only brings the present back.
+    if (this.rewound) {
+      this.endExplanation();
+      return;
+    }
+    const action = this.actionFor(gesture, cell, tapDigs);
+    if (!action) return;
+    if (gesture === "hold" && "vibrate" in navigator && navigator.userActivation.hasBeenActive) {
+      navigator.vibrate(12);
+    }
+    this.table.act(action, cell);
+  }
+
+  // What the player asks for.
+
+  actOnFacing(digs: boolean): void {
+    // A grid shows no reticle until a key is used, and no key should act on an unseen cell.
+    const unseen = this.site === "quarry" && !this.view.reticle && this.table.session;
+    this.view.reticle = true;
+    this.view.lookAt(this.view.facing);
+    if (unseen) this.updateReadout();
+    else this.gesture("tap", this.view.facing, digs);
+  }
+
+  choose(size: string, hard: boolean): void {
+    this.memory.prefer({ size, hard });
+    this.start(gameOrDefault(this.site, size, hard));
+  }
+
+  newGame(): void {
+    this.start(this.table.game);
+  }
+
+  private start(game: Game): void {
+    history.replaceState(null, "", PAGE_OF[this.site]);
+    this.table.newGame(game);
+  }
+
+  retry(): void {
+    const deal = this.table.session?.deal;
+    if (!deal) return;
+    history.replaceState(null, "", permalink(deal));
+    this.table.practise(deal);
+  }
+
+  swapMode(): void {
+    this.memory.prefer({ tapDigs: !this.memory.preferences.tapDigs });
+    if (this.stage.cardKind === "how-to") this.showHowTo();
+    this.changed();
+  }
+
+  hint(): void {
+    const { session } = this.table;
+    if (!session || session.over) return;
+    this.endExplanation();
+    this.table.takeHint(session);
+    this.explain(explainSafeCell(session.referee.position(), this.view.facing));
+  }
+
+  showWhy(): void {
+    const { session } = this.table;
+    const guess = session?.lastGuess;
+    if (!session || !guess) return;
+    this.rewound = session.fieldBefore(guess);
+    this.view.show(this.rewound);
+    const { marks, sentence } = explainGuess(guess.before, guess.cell);
+    this.explain({ marks, sentence: `This is the board before your guess. ${sentence}` });
+  }
+
+  showHowTo(): void {
+    const card = howTo(this.site, this.memory.preferences.tapDigs, () => this.closeHowTo());
+    this.stage.showCard("how-to", card);
+  }
+
+  showRanks(): void {
+    this.stage.showSide(true);
+  }
+
+  dismiss(): void {
+    this.stage.showSide(false);
+    this.closeHowTo();
+    if (this.field?.state !== "lost") this.endExplanation();
+  }
+
+  // What comes of it.
+
+  laid(): void {
+    const { session, game } = this.table;
+    clearTimeout(this.turnTimer);
+    this.rewound = null;
+    this.stage.hideNote();
+    if (this.stage.cardKind !== "how-to") this.stage.hideCard();
+    this.posting.withdraw();
+    this.leaderboard.show(game);
+    if (session?.over) this.finish(session);
+    this.changed();
+  }
+
+  moved(session: Session, ruling: Ruling): void {
+    if (ruling.changed) {
+      // A hint stays up while its mines are flagged, and the note of a guess until it is closed.
+      if (ruling.opened.length > 0) this.view.mark({});
+      if (ruling.opened.length > 0 && !this.stage.noteHasAction) this.endExplanation();
+      this.closeHowTo();
+    }
+    if (session.over) {
+      this.finish(session);
+    } else if (ruling.guess) {
+      const why = el("button", { class: "button", onclick: () => this.showWhy() }, "Show me why");
+      this.say("That was a guess: nothing proved it safe.", why);
+    } else if (session.moves.length === 1 && session.bbbv < session.deal.game.bbbvFloor) {
+      if (!session.deal.practice) this.say("This board came out too easy to be ranked.");
+    }
+    this.changed();
+  }
+
+  failed(cause: string): void {
+    this.say(`No board could be made from that cell: ${cause}. Try another cell or a new game.`);
+    this.changed();
+  }
+
+  changed(): void {
+    const { game, session } = this.table;
+    this.hud.update(this.table);
+    this.toolbar.update(game, session?.over === false, this.memory.preferences.tapDigs);
+    this.updateReadout();
+  }
+
+  private updateReadout(): void {
+    const { facing, reticle } = this.view;
+    this.readout.update(this.table, this.field, facing, reticle);
+  }
+
+  private finish(session: Session): void {
+    const { deal, ms, moves, referee } = session;
+    if (session.counts) {
+      // First of all, since the server's clock runs until it hears of the win.
+      const { game, seed, first, hardTotal, run } = deal;
+      this.posting.offer({
+        game,
+        seed,
+        first,
+        ms,
+        moves,
+        cracked: referee.cracked,
+        hardTotal,
+        run,
+      });
+      this.memory.recordTime(game, ms);
+    }
+    this.stage.hideNote();
+    this.showResult(session);
+  }
+
+  private showResult(session: Session): void {
+    const { deal, lastGuess } = session;
+    this.view.reticle = false;
+    if (session.field.state === "lost" && lastGuess) {
+      const { marks, sentence } = explainGuess(lastGuess.before, lastGuess.cell);
+      const { ringed = lastGuess.cell } = marks;
+      this.view.mark(marks);
+      for (const cell of session.field.exploded) this.view.pulse(cell);
+      this.turnTimer = window.setTimeout(() => this.view.lookAt(ringed), LINGER_MS);
+      this.stage.showCard("loss", lossCard(session, sentence, this));
+    } else {
+      const context = {
+        best: this.memory.best(deal.game),
+        rank: this.leaderboard.rankFor(deal.game, session.ms),
+        posting: this.postingSlot,
+      };
+      this.stage.showCard("win", winCard(session, context, this));
+    }
+  }
+
+  private closeHowTo(): void {
+    if (this.stage.cardKind !== "how-to") return;
+    this.memory.prefer({ seenHowTo: true });
+    this.stage.hideCard();
+    if (this.table.session?.over) this.showResult(this.table.session);
+  }
+
+  private say(text: string, action?: HTMLElement): void {
+    this.stage.showNote(text, () => this.dismiss(), action);
+  }
+
+  private explain({ marks, sentence }: Explanation): void {
+    this.view.mark(marks);
+    this.view.reticle = false;
+    if (marks.ringed !== undefined) this.view.lookAt(marks.ringed);
+    this.say(sentence);
+    this.updateReadout();
+  }
+
+  private endExplanation(): void {
+    const { session } = this.table;
+    this.stage.hideNote();
+    if (!session) return;
+    if (this.rewound) this.view.show(session.field);
+    this.rewound = null;
+    this.view.mark({});
+    if (this.site === "orb") this.view.reticle = !session.over;
+    this.updateReadout();
+  }
+}

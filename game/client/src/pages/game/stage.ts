@@ -1,0 +1,86 @@
+import "./stage.css";
+import "./hud.css";
+import "./cards.css";
+import { BoardView } from "../../board/view.ts";
+import type { Site } from "../../engine/catalog.ts";
+import { type Child, el, fill, iconButton } from "../../shell/dom.ts";
+import { ICONS } from "./icons.ts";
+
+/** The layout of a game page: the board, what floats over it, and the side panel. */
+export class Stage {
+  readonly view: BoardView;
+  readonly top = el("div", { class: "stage-top" });
+  readonly bottom = el("div", { class: "stage-bottom" });
+  readonly leaderboard = el("div", { class: "side-leaderboard" });
+  readonly account = el("div", { class: "side-account" });
+  private readonly card = el("section", { class: "card stage-card", hidden: true });
+  private readonly note = el("div", { class: "card note", hidden: true });
+  private readonly spoken = el("p", { class: "visually-hidden", role: "status" });
+  private readonly side: HTMLElement;
+  private readonly closeSide: HTMLElement;
+  private readonly stage: HTMLElement;
+
+  constructor(main: HTMLElement, site: Site) {
+    const opening = el("div", { class: "opening" }, this.note);
+    const middle = el("div", { class: "stage-middle" }, opening, this.card);
+    const title = el("h1", { class: "visually-hidden" }, site === "orb" ? "Orb" : "Quarry");
+    this.stage = el("div", { class: "stage" }, title, this.top, middle, this.bottom, this.spoken);
+    this.closeSide = iconButton("Back to the game", ICONS.close, () => this.showSide(false));
+    this.closeSide.classList.add("side-close");
+    const panels = [this.closeSide, this.leaderboard, this.account];
+    this.side = el("aside", { class: "side", "aria-label": "Leaderboard" }, ...panels);
+    main.classList.add("game");
+    main.append(this.stage, this.side);
+
+    this.view = new BoardView(this.stage, opening);
+    const { canvas } = this.view;
+    canvas.tabIndex = 0;
+    canvas.role = "application";
+    canvas.ariaLabel =
+      "The board. Arrow keys aim, Enter digs, M flags, N finds an unfinished cell.";
+    // After a click on a button, Space and Enter should still play the game.
+    this.stage.addEventListener("click", ({ detail }) => {
+      const focused = document.activeElement;
+      if (detail > 0 && focused instanceof HTMLButtonElement) canvas.focus({ preventScroll: true });
+    });
+  }
+
+  get cardKind(): string | undefined {
+    return this.card.hidden ? undefined : this.card.dataset.kind;
+  }
+
+  get noteHasAction(): boolean {
+    return !this.note.hidden && this.note.childElementCount > 2;
+  }
+
+  /** A card beside the board, which makes room for it. */
+  showCard(kind: string, children: Child[]): void {
+    this.card.dataset.kind = kind;
+    this.card.hidden = false;
+    fill(this.card, ...children);
+    const lead = [...this.card.querySelectorAll("h2, h2 + p")];
+    this.spoken.textContent = lead.map((part) => part.textContent).join(". ");
+  }
+
+  hideCard(): void {
+    this.card.hidden = true;
+  }
+
+  /** A sentence over the foot of the board. */
+  showNote(text: string, onClose: () => void, action?: HTMLElement): void {
+    this.note.hidden = false;
+    fill(this.note, el("p", {}, text), action, iconButton("Close", ICONS.close, onClose));
+    this.spoken.textContent = text;
+  }
+
+  hideNote(): void {
+    this.note.hidden = true;
+  }
+
+  /** On a narrow screen the side panel is a sheet over the game. */
+  showSide(open: boolean): void {
+    if (open === this.side.classList.contains("open")) return;
+    this.side.classList.toggle("open", open);
+    (open ? this.closeSide : this.view.canvas).focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,60 @@
+import { type Game, gameOfSize, type Site } from "../engine/catalog.ts";
+import type { Mesh } from "../engine/surface.ts";
+
+export interface Permalink {
+  game: Game;
+  seed: string;
+  /** The mines depend on the first cell, so without it a link names only the surface. */
+  first?: number;
+  mesh?: Mesh;
+}
+
+export const PAGE_OF: Record<Site, string> = { orb: "/", quarry: "/quarry/" };
+export const DEFAULT_SIZE: Record<Site, string> = { orb: "m", quarry: "seam" };
+
+/** The path and query that start a practice game on this board. */
+export function permalink({ game, seed, first, mesh }: Permalink): string {
+  const query = new URLSearchParams({ seed, size: game.size });
+  if (game.hard) query.set("hard", "1");
+  if (first !== undefined) query.set("first", String(first));
+  if (mesh === "plain") query.set("mesh", mesh);
+  return `${PAGE_OF[game.site]}?${query.toString()}`;
+}
+
+/** The game with this size, or the default one if there is no such size. */
+export function gameOrDefault(site: Site, size: string | null, hard: boolean): Game {
+  const withSize = (name: string) => gameOfSize(site, name, hard && site === "orb");
+  const game = withSize(size?.toLowerCase() ?? "") ?? withSize(DEFAULT_SIZE[site]);
+  if (!game) throw new Error(`${site} has no default size`);
+  return game;
+}
+
+/** The game that a query asks for, with or without a seed. */
+export function linkedGame(site: Site, query: URLSearchParams): Game | undefined {
+  if (!query.get("seed") && !query.has("size") && !query.has("hard")) return undefined;
+  return gameOrDefault(site, query.get("size"), query.get("hard") === "1");
+}
+
+export function readPermalink(site: Site, query: URLSearchParams): Permalink | undefined {
+  const game = linkedGame(site, query);
+  const seed = query.get("seed");
+  if (!game || !seed) return undefined;
+  const first = /^\d+$/.exec(query.get("first") ?? "");
+  return {
+    game,
+    seed,
+    first: first && Number(first[0]) < game.cells ? Number(first[0]) : undefined,
+    mesh: query.get("mesh") === "plain" ? "plain" : "even",
+  };
+}
+
+const SEED_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
+
+/** 80 random bits, as four groups of four letters. */
+export function freshSeed(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(
+    bytes,
+    (byte, i) => (i && i % 4 === 0 ? "-" : "") + SEED_LETTERS[byte & 31],
+  ).join("");
+}

@@ -1,0 +1,117 @@
+import type { Board } from "../engine/board.ts";
+import type { Game } from "../engine/catalog.ts";
+import { Referee, type Ruling } from "../engine/referee.ts";
+import { type Action, bbbv, Field, type Move } from "../engine/rules.ts";
+import type { Position } from "../engine/solver.ts";
+import type { Mesh, Surface } from "../engine/surface.ts";
+import { Clock } from "./clock.ts";
+
+/** A board that has been dealt, and where it came from. */
+export interface Deal extends Board {
+  game: Game;
+  seed: string;
+  mesh: Mesh;
+  first: number;
+  /** The witnessed run that dealt it; null for a local board. */
+  run: string | null;
+  /** From a permalink or a retry, so the player may have seen it before. */
+  practice: boolean;
+}
+
+export interface Guess {
+  cell: number;
+  before: Position;
+  /** How many moves came before it. */
+  index: number;
+}
+
+/** While the board turns, looks are recorded no closer together than this. */
+const LOOK_GAP_MS = 250;
+
+/** One game, from its first dig: the position, the clock and the record of moves. */
+export class Session {
+  readonly referee: Referee;
+  readonly moves: Move[] = [];
+  readonly bbbv: number;
+  hinted = false;
+  lastGuess: Guess | null = null;
+  /** Where the player looks now, if that has not been recorded yet. */
+  private unrecordedLook: Move | null = null;
+  private lastLookMs = -Infinity;
+
+  constructor(
+    readonly deal: Deal,
+    readonly surface: Surface,
+    readonly clock = new Clock(),
+  ) {
+    this.referee = new Referee(surface.neighbours, deal.mines);
+    this.bbbv = bbbv(surface.neighbours, deal.mines);
+  }
+
+  get field(): Field {
+    return this.referee.field;
+  }
+
+  get over(): boolean {
+    return this.field.state !== "playing";
+  }
+
+  get ms(): number {
+    return this.over ? this.moves[this.moves.length - 1].ms : this.clock.read();
+  }
+
+  /** No guess and no hint, so far. */
+  get pure(): boolean {
+    return this.referee.guesses === 0 && !this.hinted;
+  }
+
+  /** A pure clear of a board that the player had not seen. */
+  get counts(): boolean {
+    return this.field.state === "won" && this.pure && !this.deal.practice;
+  }
+
+  /** Digs, flags and chords, whether or not they changed anything. */
+  get clicks(): number {
+    return this.moves.filter((move) => move.action !== "look").length;
+  }
+
+  play(action: Action, cell: number): Ruling {
+    const ms = this.moves.length ? this.clock.read() : 0;
+    this.recordLook();
+    return this.apply({ ms, action, cell });
+  }
+
+  /** Notes that a cell now faces the player. */
+  look(cell: number): void {
+    if (this.over) return;
+    const ms = this.clock.read();
+    // The look before a pause is where the board came to rest, so it is always kept.
+    if (this.unrecordedLook && ms - this.unrecordedLook.ms >= LOOK_GAP_MS) this.recordLook();
+    this.unrecordedLook = { ms, action: "look", cell };
+    if (ms - this.lastLookMs >= LOOK_GAP_MS) this.recordLook();
+  }
+
+  /** Makes a move whose time is known, as when a saved game is played through again. */
+  apply(move: Move): Ruling {
+    const ruling = this.referee.play(move.action, move.cell);
+    if (ruling.before) {
+      this.lastGuess = { cell: move.cell, before: ruling.before, index: this.moves.length };
+    }
+    this.moves.push(move);
+    return ruling;
+  }
+
+  /** The board as it stood when a guess was made. */
+  fieldBefore(guess: Guess): Field {
+    const field = new Field(this.surface.neighbours, this.deal.mines);
+    for (const { action, cell } of this.moves.slice(0, guess.index)) field.apply(action, cell);
+    return field;
+  }
+
+  private recordLook(): void {
+    if (!this.unrecordedLook) return;
+    this.moves.push(this.unrecordedLook);
+    this.lastLookMs = this.unrecordedLook.ms;
+    this.unrecordedLook = null;
+  }
+}

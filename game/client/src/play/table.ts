@@ -1,0 +1,202 @@
+import type { BoardView } from "../board/view.ts";
+import type { Progress } from "../engine/board.ts";
+import type { Game, Site } from "../engine/catalog.ts";
+import type { Ruling } from "../engine/referee.ts";
+import type { Action } from "../engine/rules.ts";
+import { type Dealer, localSetup, practiceSetup, type Setup } from "./dealer.ts";
+import type { Permalink } from "./permalink.ts";
+import { SavedGame } from "./saved-game.ts";
+import { Session } from "./session.ts";
+
+export interface TableListener {
+  /** Another game is on the table: new, or resumed. */
+  laid(): void;
+  /** Something that the HUD shows has changed. */
+  changed(): void;
+  moved(session: Session, ruling: Ruling): void;
+  /** No board could be made for the first dig. */
+  failed(cause: string): void;
+}
+
+export type Standing = "connecting" | "witnessed" | "unwitnessed" | "practice";
+
+/** How long a new game, and then its first dig, wait for a run that is still on its way. */
+const PATIENCE_MS = 300;
+/** A won game comes back for this long, which covers a trip through sign-in. */
+const WIN_KEPT_MS = 3600_000;
+
+const patience = () => new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+
+/** Takes games through their life: laid out, dealt at the first dig, played, saved and resumed. */
+export class Table {
+  session: Session | null = null;
+  /** Set from the first dig until the board is ready. */
+  dealing: { progress?: Progress } | null = null;
+  private setup: Setup | null = null;
+  private reserving: Promise<void> | null = null;
+  /** Counts the games laid, so that a late answer for an earlier one is dropped. */
+  private round = 0;
+  private readonly saves: Record<"game" | "practice", SavedGame>;
+
+  constructor(
+    site: Site,
+    public game: Game,
+    private readonly view: BoardView,
+    private readonly dealer: Dealer,
+    private readonly listener: TableListener,
+  ) {
+    this.saves = { game: new SavedGame(site, "game"), practice: new SavedGame(site, "practice") };
+    // Two tabs on one game stay one game, so a hint or a loss in either counts in both.
+    for (const saved of Object.values(this.saves)) {
+      saved.onChangeElsewhere(() => {
+        const session = this.session && saved.holds(this.session) && saved.load();
+        if (session) this.seat(session, this.view.pose);
+      });
+    }
+  }
+
+  get standing(): Standing {
+    const { session, setup } = this;
+    if (session?.deal.practice || session?.hinted || setup?.kind === "practice") return "practice";
+    if (session?.deal.run || setup?.kind === "witnessed") return "witnessed";
+    return this.reserving ? "connecting" : "unwitnessed";
+  }
+
+  /** The cell that the first dig must open, on a board named by a link or retried. */
+  get fixedFirst(): number | undefined {
+    return this.setup?.kind === "practice" ? this.setup.first : undefined;
+  }
+
+  /** Lays a fresh board: witnessed if the server answers before the first dig, else local. */
+  newGame(game: Game): void {
+    const round = this.clear(game);
+    const waiting = () => round === this.round && !this.setup && !this.session;
+    const reserving = this.dealer.reserve(game).then((setup) => {
+      if (this.reserving !== reserving) return;
+      this.reserving = null;
+      if (setup || waiting()) this.lay(setup ?? localSetup(game));
+      else this.listener.changed();
+    });
+    this.reserving = reserving;
+    // Every grid looks the same, but a sphere is worth a short wait, to spare the player a swap.
+    if (game.grid) this.lay(localSetup(game));
+    else void patience().then(() => waiting() && this.lay(localSetup(game)));
+    this.listener.laid();
+  }
+
+  practise(link: Permalink): void {
+    this.clear(link.game);
+    this.lay(practiceSetup(link));
+    if (link.first !== undefined) {
+      this.view.mark({ ringed: link.first });
+      this.view.lookAt(link.first);
+    }
+    this.listener.laid();
+  }
+
+  /** Goes back to the saved game, or the saved practice game, if there is one that `fits`. */
+  resume(kind: "game" | "practice", pose: readonly number[], fits: (s: Session) => boolean) {
+    const session = this.saves[kind].load();
+    if (!session || !fits(session) || session.field.state === "lost") return false;
+    if (session.over && session.clock.read() - session.ms > WIN_KEPT_MS) return false;
+    this.seat(session, pose);
+    return true;
+  }
+
+  act(action: Action, cell: number): void {
+    const { session } = this;
+    if (session && !session.over) this.play(session, action, cell);
+    else if (!session && !this.dealing && action === "dig") void this.digFirst(cell);
+  }
+
+  /** Marks the game as helped, for good, before any help is shown. */
+  takeHint(session: Session): void {
+    session.hinted = true;
+    this.savedAs(session).save(session);
+    this.listener.changed();
+  }
+
+  private savedAs(session: Session): SavedGame {
+    return this.saves[session.deal.practice ? "practice" : "game"];
+  }
+
+  private clear(game: Game): number {
+    const { session } = this;
+    if (session && this.savedAs(session).holds(session)) this.savedAs(session).forget();
+    this.game = game;
+    this.session = this.setup = this.dealing = this.reserving = null;
+    return ++this.round;
+  }
+
+  private lay(setup: Setup): void {
+    const replacing = this.setup !== null;
+    this.setup = setup;
+    if (replacing) this.view.replaceSurface(setup.surface);
+    else this.view.setSurface(setup.surface);
+    this.listener.changed();
+  }
+
+  private seat(session: Session, pose: readonly number[]): void {
+    this.session = null; // so that its save is not cleared away
+    this.clear(session.deal.game);
+    this.session = session;
+    this.view.setSurface(session.surface);
+    this.view.pose = pose;
+    this.view.show(session.field);
+    this.listener.laid();
+  }
+
+  private async digFirst(cell: number): Promise<void> {
+    const { round, setup: tapped } = this;
+    if (!tapped) return;
+    this.dealing = {};
+    this.view.pulse(this.fixedFirst ?? cell);
+    this.listener.changed();
+    if (this.reserving) await Promise.race([this.reserving, patience()]);
+    if (round !== this.round) return;
+    this.reserving = null;
+
+    const cellOn = (setup: Setup) =>
+      this.fixedFirst ??
+      (setup === tapped || setup.surface.kind === "grid" ? cell : this.view.cellUnderLastPress());
+    let setup = this.setup ?? tapped;
+    let failure = await this.tryDeal(round, setup, cellOn(setup));
+    if (failure !== null && setup.kind !== "practice") {
+      // The seed behind this surface is lost with the deal, so it takes a new one.
+      this.lay((setup = localSetup(this.game)));
+      failure = await this.tryDeal(round, setup, cellOn(setup));
+    }
+    if (failure !== null) {
+      this.dealing = null;
+      this.listener.failed(failure);
+    }
+  }
+
+  /** Deals and starts the clock. Returns the cause if that failed, and still matters. */
+  private async tryDeal(round: number, setup: Setup, first: number): Promise<string | null> {
+    let deal;
+    try {
+      deal = await this.dealer.deal(setup, first, (progress) => {
+        if (round !== this.round) return;
+        this.dealing = { progress };
+        this.listener.changed();
+      });
+    } catch (error) {
+      return round === this.round ? (error as Error).message : null;
+    }
+    if (round !== this.round) return null;
+    const session = new Session(deal, setup.surface);
+    [this.session, this.setup, this.dealing] = [session, null, null];
+    this.play(session, "dig", first);
+    session.look(this.view.facing);
+    if (deal.run) this.dealer.keepSpare(deal.game);
+    return null;
+  }
+
+  private play(session: Session, action: Action, cell: number): void {
+    const ruling = session.play(action, cell);
+    this.savedAs(session).save(session);
+    if (ruling.changed) this.view.show(session.field, ruling.opened);
+    this.listener.moved(session, ruling);
+  }
+}
