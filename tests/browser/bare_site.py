@@ -1,0 +1,31 @@
+"""The game's pages with no service behind them, so that every board is a local one."""
+
+from aiohttp import web
+
+from game.pages import PageConfig, add_pages
+from tests.support.loopback import ServerThread
+from tests.support.ports import free_port
+
+
+class BareSite:
+    def __init__(self, public_url=None):
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        nowhere = f"http://127.0.0.1:{free_port()}"
+        app = web.Application()
+        add_pages(app, PageConfig(public_url or self.url, nowhere, nowhere))
+        self._thread = ServerThread()
+        self._runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
+        self._thread.run(self._runner.setup())
+        self._thread.run(web.TCPSite(self._runner, "127.0.0.1", port).start())
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self._thread.close()
+
+    def stop(self):
+        if self._runner.sites:
+            self._thread.run(self._runner.cleanup())

@@ -1,0 +1,58 @@
+"""Starts Chromium, and opens pages in it as a desktop or a phone."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+PATIENCE_MS = 30_000
+DESKTOP = {"viewport": {"width": 1120, "height": 720}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-gpu",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+]
+
+# Lets a test count frames and wait for the last one, with nothing added to the game itself.
+WATCH_FRAMES = """{
+  const request = requestAnimationFrame.bind(window);
+  const watch = (window.frameWatch = { pending: 0, costs: [] });
+  window.requestAnimationFrame = (callback) => {
+    watch.pending++;
+    return request((now) => {
+      const began = performance.now();
+      try { callback(now); } finally {
+        watch.pending--;
+        watch.costs.push(performance.now() - began);
+      }
+    });
+  };
+}"""
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def launch():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield browser
+        browser.close()
+
+
+def new_context(browser, touch=False, **options):
+    """Motion is reduced unless asked for, so that tests need not wait for it."""
+    defaults = {"locale": "en-US", "reduced_motion": "reduce", **(PHONE if touch else DESKTOP)}
+    context = browser.new_context(**defaults | options)
+    context.set_default_timeout(PATIENCE_MS)
+    context.add_init_script(WATCH_FRAMES)
+    return context

@@ -1,0 +1,58 @@
+import pytest
+from playwright.sync_api import expect
+
+from game.pages import PageConfig
+from tests.browser.bare_site import BareSite
+from tests.browser.chromium import PATIENCE_MS, find_chromium, launch, new_context
+from tests.browser.player import Player
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+# Not for the whole session: while Playwright runs, async tests cannot start their event loop.
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        pytest.skip("browser tests need `chromium` on PATH")
+    if not (PageConfig.static_dir / "orb.html").exists():
+        pytest.fail("the client is not built: run `npm ci && npm run build` in game/client")
+    with launch() as browser:
+        yield browser
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page with storage of its own. A script error or a breach of the CSP fails the test."""
+    contexts, errors = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text and "/assets/" in message.location["url"]:
+            errors.append(message.text)
+
+    def open_page(touch=False, **options):
+        context = new_context(browser, touch, **options)
+        context.on("weberror", lambda event: errors.append(event.error.stack or event.error))
+        context.on("console", note)
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture(scope="module")
+def bare_site():
+    with BareSite() as site:
+        yield site
+
+
+@pytest.fixture
+def visit(new_page, bare_site):
+    """Opens a game with no service behind it, and returns its `Player`."""
+
+    def open_game(path="/?size=s", touch=False, **options):
+        return Player(new_page(touch, **options)).open(bare_site.url + path)
+
+    return open_game

@@ -1,0 +1,221 @@
+"""Plays whatever game a page shows, by real pointer events.
+
+The page has no hooks for this. The player reads the game and the camera that the page saves for
+a reload, works out the certain cells with the Python engine, and finds them on the screen.
+"""
+
+import math
+import re
+import time
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from tests.browser.hands import Fingers, Mouse
+from tests.browser.saved import SavedGame
+from tests.support.waiting import wait_until
+
+# A frame first, since input and resizes are delivered at the start of one.
+SETTLE = """async () => {
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 5));
+  const frame = () => new Promise(requestAnimationFrame);
+  await frame();
+  await pause();
+  while (frameWatch.pending) await pause();
+}"""
+READ = "(key) => JSON.parse(localStorage.getItem(key))"
+OPENING = "() => document.querySelector('.opening').getBoundingClientRect().toJSON()"
+
+
+class Player:
+    def __init__(self, page):
+        self.page = page
+        self.touch = page.evaluate("navigator.maxTouchPoints > 0")
+        self.hand = Fingers(page) if self.touch else Mouse(page)
+
+    def open(self, url):
+        self.page.goto(url)
+        self.wait_for_board()
+        if not (self.stored("preferences") or {}).get("seenHowTo") and not self.started:
+            self.page.get_by_role("button", name="Got it").click()
+        return self.settle()
+
+    def wait_for_board(self):
+        expect(self.page.locator(".standing")).to_have_text(re.compile("itnessed|Practice"))
+        return self.settle()
+
+    def settle(self):
+        """Wait until the page has stopped drawing."""
+        self.page.evaluate(SETTLE)
+        return self
+
+    # What the page shows, and what it has saved.
+
+    def gauge(self, name):
+        return self.page.locator(f".gauge.{name} dd")
+
+    @property
+    def card(self):
+        return self.page.locator(".stage-card")
+
+    @property
+    def note(self):
+        return self.page.locator(".note")
+
+    def stored(self, name):
+        site = "quarry" if urlsplit(self.page.url).path == "/quarry/" else "orb"
+        return self.page.evaluate(READ, f"orbview.{site}.{name}.v1")
+
+    def _saved(self):
+        return self.stored("practice" if "seed=" in self.page.url else "game")
+
+    @property
+    def started(self):
+        return self._saved() is not None
+
+    @property
+    def game(self):
+        return SavedGame(wait_until(self._saved, every=0.02))
+
+    @property
+    def pose(self):
+        return self.settle().stored("camera")
+
+    # Finding cells.
+
+    @property
+    def centre(self):
+        area = self.settle().page.evaluate(OPENING)
+        return area["x"] + area["width"] / 2, area["y"] + area["height"] / 2
+
+    def locate(self, game=None):
+        """A function from a cell to its point on the screen, and whether it can be tapped there."""
+        game = game or self.game
+        pose, area = self.pose, self.page.evaluate(OPENING)
+        covers = [
+            box
+            for cover in self.page.locator(".far-marker:visible, .note:visible").all()
+            if (box := cover.bounding_box())
+        ]
+
+        def find(cell):
+            dx, dy, faces = (offset_on_sphere if game.sites else offset_on_grid)(
+                game, cell, pose, area
+            )
+            point = area["x"] + area["width"] / 2 + dx, area["y"] + area["height"] / 2 + dy
+            free = not any(is_within(box, point, -20) for box in covers)
+            return point, faces and free and is_within(area, point, 4)
+
+        return find
+
+    def point_of(self, cell, game=None):
+        """Where the cell is, after dragging it into reach if need be."""
+        for _ in range(20):
+            point, reachable = self.locate(game)(cell)
+            if reachable:
+                return point
+            self.drag_to_middle(point)
+        raise AssertionError(f"cell {cell} cannot be brought into reach")
+
+    def drag_to_middle(self, point):
+        x, y = self.centre
+        angle = math.atan2(point[1] - y, point[0] - x)
+        reach = min(self.page.viewport_size["width"] * 0.3, 150)
+        dx, dy = reach * math.cos(angle), reach * math.sin(angle)
+        self.hand.drag((x + dx / 2, y + dy / 2), (x - dx, y - dy))
+
+    # Playing.
+
+    def start(self):
+        """Make the first dig, in the middle."""
+        self.hand.tap(self.centre)
+        return self.game
+
+    def set_mode(self, mode):
+        """`Digging` or `Flagging`: what a tap does."""
+        button = self.page.locator(".mode")
+        if button.get_attribute("data-mode") != mode:
+            button.click()
+
+    def dig(self, cell):
+        self.set_mode("Digging")
+        self.hand.tap(self.point_of(cell))
+
+    def flag(self, *cells):
+        self.set_mode("Flagging")
+        for cell in cells:
+            self.hand.tap(self.point_of(cell))
+
+    def play_until(self, stop):
+        """Dig certain cells until `stop(game, cell)` objects to the next. Returns game and cell."""
+        game = self.game if self.started else self.start()
+        self.set_mode("Digging")
+        find = self.locate(game)
+        while not game.won:
+            safe = [cell for cell in game.certain().safe if cell not in game.flags]
+            cell = next((cell for cell in safe if find(cell)[1]), safe[0])
+            if stop(game, cell):
+                return self.game, cell
+            # The far marker may have moved over the cell since it was last looked for.
+            point, reachable = find(cell)
+            if not reachable or not self._canvas_is_at(point):
+                point = self.point_of(cell, game)
+                find = self.locate(game)
+            self.hand.tap(point)
+            game.apply("dig", cell)
+        return self.game, None
+
+    def _canvas_is_at(self, point):
+        probe = """async ([x, y]) => {
+          if (frameWatch.pending) await new Promise(requestAnimationFrame);
+          const around = [[0, 0], [-16, -16], [16, -16], [-16, 16], [16, 16]];
+          return around.every(([dx, dy]) =>
+            !document.elementFromPoint(x + dx, y + dy)?.closest(".far-marker, .note"));
+        }"""
+        return self.page.evaluate(probe, point)
+
+    def clear(self, bbbv_per_second=5):
+        """Win with no guess, and no faster than this; None for as fast as can be.
+
+        An unwitnessed score over 6 3BV a second does not rank, and none does over 13.
+        """
+        game, last = self.play_until(wins)
+        if last is not None:
+            point = self.point_of(last, game)
+            if bbbv_per_second:
+                seconds = max(1.05, game.board.bbbv / bbbv_per_second)
+                time.sleep(max(0, game.saved["startedAt"] / 1000 + seconds - time.time()))
+            self.hand.tap(point)
+        expect(self.card).to_contain_text("CLEARED")
+        return self.game
+
+
+def wins(game, cell):
+    before = list(game.numbers), set(game.flags)
+    game.apply("dig", cell)
+    won = game.won
+    game.numbers, game.flags = before
+    return won
+
+
+def is_within(box, point, margin):
+    return (
+        box["x"] + margin <= point[0] <= box["x"] + box["width"] - margin
+        and box["y"] + margin <= point[1] <= box["y"] + box["height"] - margin
+    )
+
+
+def offset_on_sphere(game, cell, pose, area):
+    radius = min(area["width"], area["height"]) / 2 * 0.94 * pose[9]
+    x, y, z = (
+        sum(a * b for a, b in zip(pose[row : row + 3], game.sites[cell], strict=True))
+        for row in (0, 3, 6)
+    )
+    return x * radius, y * radius, z > 0.4
+
+
+def offset_on_grid(game, cell, pose, area):
+    width, height = game.board.game.width, game.board.game.height
+    side = min(area["width"] / (width + 0.6), area["height"] / (height + 0.6), 60) * pose[2]
+    row, column = divmod(cell, width)
+    return (column + 0.5 - pose[0]) * side, (row + 0.5 - pose[1]) * side, True
