@@ -59,9 +59,9 @@ export const GAMES: readonly Game[] = [
   ...orb("l", "Large", 600, 132, 500, 125),
   ...orb("x", "Huge", 1000, 250, 350, 265),
   quarry("Shallow", 9, 9, 10, 3),
-  quarry("Seam", 12, 12, 22, 11),
-  quarry("Deep", 16, 14, 40, 30),
-  quarry("Expert", 30, 16, 99, 105),
+  quarry("Seam", 12, 12, 22, 15),
+  quarry("Deep", 16, 14, 40, 35),
+  quarry("Expert", 30, 16, 99, 117),
 ];
 
 export function findGame(site: string, id: string): Game | undefined {

@@ -1,0 +1,84 @@
+/** Writing and reading `com.minomobi.lab.score` records. */
+
+import type { Game } from "../engine/catalog.ts";
+import { encodeReplay } from "../engine/replay.ts";
+import type { Move } from "../engine/rules.ts";
+
+export const COLLECTION = "com.minomobi.lab.score";
+
+/** A pure win. */
+export interface Clear {
+  game: Game;
+  seed: string;
+  first: number;
+  ms: number;
+  /** The last is the winning move, at `ms`. */
+  moves: readonly Move[];
+  cracked: number;
+  hardTotal: number;
+  /** The witnessed run that dealt the board, if one did. */
+  run: string | null;
+}
+
+export interface ScoreRecord {
+  $type: typeof COLLECTION;
+  site: string;
+  game: string;
+  value: number;
+  unit: "ms";
+  higherIsBetter: false;
+  detail: string;
+  createdAt: string;
+  replay?: { version: 1; moves: { $bytes: string } };
+}
+
+/** The unsigned record of a clear. A game too long for the limits has no replay. */
+export function recordOf(clear: Clear, now = new Date()): ScoreRecord {
+  const { game } = clear;
+  const words = [`seed=${clear.seed}`, `first=${clear.first}`, "guesses=0"];
+  if (game.hard) words.push(`cracked=${clear.cracked}/${clear.hardTotal}`);
+  if (!game.grid) words.push("mesh=even");
+  const replay = encodeReplay(clear.moves);
+  return {
+    $type: COLLECTION,
+    site: game.site,
+    game: game.id,
+    value: clear.ms,
+    unit: "ms",
+    higherIsBetter: false,
+    detail: words.join(" "),
+    createdAt: now.toISOString(),
+    ...(replay && { replay: { version: 1, moves: { $bytes: toBase64(replay) } } }),
+  };
+}
+
+function toBase64(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")).replace(/=+$/, "");
+}
+
+/** Null if the text is not base64. Padding is optional. */
+export function fromBase64(text: string): Uint8Array | null {
+  try {
+    return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  } catch {
+    return null;
+  }
+}
+
+/** The `key=value` words of a `detail`. Of a repeated key the last counts. */
+export function parseDetail(detail: string | null): Map<string, string> {
+  const words = [...(detail ?? "").matchAll(/(?<!\S)([^\s=]+)=(\S*)/g)];
+  return new Map(words.map(([, key, value]) => [key, value]));
+}
+
+const TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz";
+
+/** A timestamp identifier: microseconds, then ten random bits, in sortable base 32. */
+export function newRecordKey(nowMs = Date.now()): string {
+  const [micros, clock] = crypto.getRandomValues(new Uint16Array(2));
+  const value = (BigInt(nowMs * 1000 + (micros % 1000)) << 10n) | BigInt(clock % 1024);
+  const digits = value.toString(32).padStart(13, "0");
+  return digits.replace(/./g, (digit) => TID_DIGITS[parseInt(digit, 32)]);
+}
+
+export const scoreUri = (did: string, rkey: string) => `at://${did}/${COLLECTION}/${rkey}`;

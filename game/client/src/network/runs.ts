@@ -1,0 +1,40 @@
+/** Witnessed runs. Every call rejects with `ApiError`, and is safe to repeat but for the first. */
+
+import type { Game } from "../engine/catalog.ts";
+import { post, type Trust } from "./api.ts";
+
+export interface StartedRun {
+  run: string;
+  /** Empty for Quarry. */
+  sites?: number[][];
+}
+
+export interface Deal {
+  seed: string;
+  mines: number[];
+  hardTotal: number;
+  /** False for a board under the 3BV floor. */
+  ranked: boolean;
+  discarded?: number;
+}
+
+export interface Verdict {
+  trust: Trust;
+  reason: string | null;
+}
+
+const path = (run: string, step: string) => `/api/runs/${encodeURIComponent(run)}/${step}`;
+
+export const startRun = (game: Game, timeoutMs = 1500) =>
+  post<StartedRun>("/api/runs", { site: game.site, game: game.id }, timeoutMs);
+
+export const dealRun = (run: string, first: number, timeoutMs: number) =>
+  post<Deal>(path(run, "deal"), { first }, timeoutMs);
+
+/** Stops the server's clock. `moves` is a replay in base64. */
+export const finishRun = (run: string, moves: string) =>
+  post<Verdict>(path(run, "finish"), { moves });
+
+/** Binds the run to this player for good, and gives the record to publish unchanged. */
+export const claimRun = (run: string, did: string) =>
+  post<{ record: object }>(path(run, "record"), { did });

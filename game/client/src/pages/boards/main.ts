@@ -1,0 +1,56 @@
+/** Every leaderboard on the network: ours, with the history of each record, and other sites'. */
+
+import { openPage } from "../../shell/page.ts";
+import { boardName } from "../../panels/figures.ts";
+import { type BoardChoice, Leaderboard } from "../../panels/leaderboard.ts";
+import { boardUrl } from "../../panels/links.ts";
+import { mountPosting } from "../../panels/posting.ts";
+import { el } from "../../shell/dom.ts";
+import "./boards.css";
+import { Directory } from "./directory.ts";
+import { RecordHistory } from "./record-history.ts";
+
+function boardInAddress(): BoardChoice {
+  const query = new URLSearchParams(location.search);
+  const direction = query.get("higherIsBetter");
+  return {
+    site: query.get("site") ?? "orb",
+    game: query.get("game") ?? (query.get("site") === "quarry" ? "pure-12x12-22" : "pure-320-62"),
+    unit: query.get("unit"),
+    higherIsBetter: direction === null ? undefined : direction === "true",
+  };
+}
+
+const board = el("div", { class: "card" });
+const account = el("div", { class: "card" });
+const records = new RecordHistory();
+const leaderboard = new Leaderboard(board, boardInAddress(), () => records.refresh());
+const directory = new Directory((key) => {
+  history.pushState(null, "", boardUrl(key));
+  navigate();
+});
+
+function showAround(key: BoardChoice): void {
+  document.title = `${boardName(key)} · orbview`;
+  directory.select(key);
+  records.show(key);
+}
+
+function navigate(): void {
+  leaderboard.show(boardInAddress());
+  showAround(boardInAddress());
+}
+
+openPage().append(
+  el(
+    "div",
+    { class: "boards-page" },
+    el("h1", { class: "visually-hidden" }, "Leaderboards"),
+    directory.element,
+    board,
+    el("div", { class: "beside" }, records.element, account),
+  ),
+);
+mountPosting({ account, result: el("div") });
+showAround(boardInAddress());
+addEventListener("popstate", navigate);

@@ -1,0 +1,81 @@
+/** Whose score it is, its figures, and the verdict in plain words. */
+
+import { bbbv } from "../../engine/rules.ts";
+import type { FullScore } from "../../network/api.ts";
+import { boardName, formatDate, formatPace, formatValue } from "../../panels/figures.ts";
+import { boardUrl, playerUrl } from "../../panels/links.ts";
+import { avatar, displayName, verifiedName } from "../../panels/people.ts";
+import { stats } from "../../panels/stats.ts";
+import { explainCode, TRUST, trustBadge } from "../../panels/verdicts.ts";
+import { permalink } from "../../play/permalink.ts";
+import { type Child, el, setText } from "../../shell/dom.ts";
+import type { Recording } from "./recording.ts";
+
+export function summary(score: FullScore, recording: Recording | null): Child[] {
+  const name = displayName(score);
+  const practice = { class: "button primary", title: "A practice game, which cannot be posted" };
+  return [
+    el(
+      "a",
+      { class: "who", href: playerUrl(score.did) },
+      avatar(score),
+      el("bdi", { class: "clip" }, name ?? verifiedName(score)),
+      name && el("span", { class: "muted clip" }, verifiedName(score)),
+    ),
+    el(
+      "div",
+      {},
+      el("h1", { class: "figure" }, formatValue(score.value, score.unit)),
+      el(
+        "p",
+        { class: "muted" },
+        el("a", { href: boardUrl(score) }, el("bdi", {}, boardName(score))),
+        ` · ${formatDate(score.createdAt)}`,
+      ),
+    ),
+    recording ? figures(score, recording) : score.detail && el("bdi", {}, score.detail),
+    verdict(score),
+    el(
+      "div",
+      { class: "replay-actions" },
+      recording && el("a", { ...practice, href: permalink(recording) }, "Play this board"),
+      copyButton(),
+    ),
+  ];
+}
+
+function figures(score: FullScore, { surface, mines, replay }: Recording): HTMLElement {
+  const fewest = bbbv(surface.neighbours, mines);
+  const played = typeof replay === "string" ? null : replay;
+  const clicks = played?.moves.filter(({ action }) => action !== "look").length;
+  const won = played?.judgement.ending === "won";
+  return stats(
+    ["3BV", String(fewest)],
+    ["3BV/s", formatPace({ bbbv: fewest, value: score.value })],
+    ["Efficiency", won && clicks ? `${Math.round((100 * fewest) / clicks)}%` : null],
+    ["Cracked", played && String(played.judgement.cracks.length)],
+  );
+}
+
+function verdict({ trust, reason, flags }: FullScore): HTMLElement {
+  const [shown, unknown] = TRUST[trust];
+  const notes = [...(reason ? [reason] : []), ...flags].map(explainCode);
+  return el(
+    "section",
+    { class: "verdict", "aria-label": "Verdict" },
+    trustBadge(trust),
+    el("p", {}, ...(trust === "rejected" && notes.length ? [] : [shown, " "]), notes.join(" ")),
+    el("p", { class: "muted" }, unknown),
+  );
+}
+
+function copyButton(): HTMLElement | null {
+  if (!isSecureContext) return null;
+  const button = el("button", { class: "button" }, "Copy link");
+  button.onclick = () =>
+    navigator.clipboard.writeText(location.href).then(
+      () => setText(button, "Copied"),
+      () => setText(button, "Not allowed"),
+    );
+  return button;
+}

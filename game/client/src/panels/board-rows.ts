@@ -1,0 +1,70 @@
+import type { BoardPage, Row } from "../network/api.ts";
+import { el } from "../shell/dom.ts";
+import { formatDate, formatPace, formatValue } from "./figures.ts";
+import { playerUrl, replayUrl } from "./links.ts";
+import { avatar, displayName, verifiedName } from "./people.ts";
+import { trustBadge } from "./verdicts.ts";
+
+/** A leaderboard's rows. Those that have not changed keep their elements, and so the focus. */
+export class BoardRows {
+  readonly element = el("ol", { class: "rows" });
+  private items = new Map<string, HTMLElement>();
+  private uris: Set<string> | null = null;
+
+  clear(): void {
+    this.items.clear();
+    this.uris = null;
+    this.element.replaceChildren();
+  }
+
+  show(board: BoardPage): void {
+    const { you } = board;
+    const below = you && !board.rows.some((row) => row.did === you.did) ? [you] : [];
+    const rows = [...board.rows, ...below];
+    const items = new Map<string, HTMLElement>();
+    for (const row of rows) {
+      const key = JSON.stringify(row);
+      const item = this.items.get(key) ?? this.makeItem(row, board);
+      item.classList.toggle("you", row.did === you?.did);
+      items.set(key, item);
+    }
+    for (const [key, item] of this.items) if (!items.has(key)) item.remove();
+    for (const [index, item] of [...items.values()].entries()) {
+      const occupant = this.element.children.item(index);
+      if (occupant !== item) this.element.insertBefore(item, occupant);
+    }
+    this.items = items;
+    this.uris = new Set(rows.map((row) => row.uri));
+  }
+
+  private makeItem(row: Row, board: BoardPage): HTMLElement {
+    const name = displayName(row);
+    const verified = verifiedName(row);
+    const value = formatValue(row.value, board.unit);
+    const pace = formatPace(row);
+    const [figure, aside] =
+      board.sort === "3bvs" && pace
+        ? [`${pace} 3BV/s`, value]
+        : [value, pace ? `${pace} 3BV/s` : formatDate(row.createdAt)];
+    const arrived = this.uris !== null && !this.uris.has(row.uri) && row.rank <= this.uris.size + 1;
+    return el(
+      "li",
+      { class: arrived ? "row arrived" : "row" },
+      el("span", { class: row.rank <= 3 ? "rank podium" : "rank" }, String(row.rank)),
+      el("a", { class: "face", href: playerUrl(row.did), "aria-label": verified }, avatar(row)),
+      el(
+        "a",
+        { class: "entry", href: replayUrl(row.uri), title: formatDate(row.createdAt) },
+        el("bdi", { class: "name clip" }, name ?? verified),
+        el("bdi", { class: "figure clip" }, figure),
+        el(
+          "span",
+          { class: "under" },
+          trustBadge(row.trust),
+          name && el("span", { class: "clip" }, verified),
+        ),
+        el("span", { class: "aside" }, aside),
+      ),
+    );
+  }
+}

@@ -1,0 +1,41 @@
+/** Scores, games and dates as text. */
+
+import { findGame } from "../engine/catalog.ts";
+import type { BoardKey, Score } from "../network/api.ts";
+import { formatTime } from "../shell/time.ts";
+
+type GameName = Pick<BoardKey, "site" | "game">;
+
+const SITE_NAMES = new Map([
+  ["orb", "Orb"],
+  ["quarry", "Quarry"],
+]);
+
+export const siteName = (site: string) => SITE_NAMES.get(site) ?? site;
+
+/** Our own games by their labels, anyone else's by their ids. */
+export function gameName({ site, game }: GameName): string {
+  const known = findGame(site, game ?? "");
+  if (known) return known.hard ? `${known.label}, hard` : known.label;
+  return game || "Unnamed game";
+}
+
+export const boardName = (key: GameName) => `${siteName(key.site)} · ${gameName(key)}`;
+
+export function formatValue(value: number, unit: string | null): string {
+  if (unit === "ms" && value >= 0) return formatTime(value);
+  return unit ? `${value.toLocaleString()} ${unit}` : value.toLocaleString();
+}
+
+/** 3BV a second, where the board is known. */
+export function formatPace({ bbbv, value }: Pick<Score, "bbbv" | "value">): string | null {
+  return bbbv === null ? null : ((1000 * bbbv) / value).toFixed(2);
+}
+
+export function formatDate(when: string | number): string {
+  const date = new Date(when);
+  return isNaN(date.getTime()) ? "" : date.toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
+export const countOf = (count: number, noun: string) =>
+  `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,0 +1,16 @@
+/** The addresses of our own pages. */
+
+import { type BoardKey, queryString } from "../network/api.ts";
+
+// Colons and slashes are legal in a query, and a shared link reads better with them.
+const readable = (text: string) => encodeURIComponent(text).replace(/%3A|%2F/g, decodeURIComponent);
+
+export const replayUrl = (uri: string) => `/replay/?uri=${readable(uri)}`;
+
+export const playerUrl = (actor: string) => `/player/?actor=${readable(actor)}`;
+
+export function boardUrl({ site, game, unit, higherIsBetter }: Partial<BoardKey>): string {
+  const usual = unit === "ms" && higherIsBetter === false && (site === "orb" || site === "quarry");
+  const key = { site, game: game ?? "", ...(!usual && { unit, higherIsBetter }) };
+  return `/boards/?${queryString(key)}`;
+}

@@ -1,0 +1,48 @@
+import { currentAccount, signIn, signInObstacle } from "../network/account.ts";
+import { messageOf } from "../network/api.ts";
+import { el, setText } from "../shell/dom.ts";
+import "./posting.css";
+
+/** A box for a handle, as people type them. */
+export function handleField(placeholder: string): HTMLInputElement {
+  return el("input", {
+    class: "field",
+    "aria-label": "Handle",
+    placeholder,
+    required: true,
+    autocomplete: "username",
+    autocapitalize: "none",
+    autocorrect: "off",
+    spellcheck: "false",
+    inputmode: "url",
+  });
+}
+
+/** Asks for a handle and leaves for its sign-in page, or says why that cannot work here. */
+export function signInForm(action: string, beforeLeaving?: () => void): HTMLElement {
+  const obstacle = signInObstacle();
+  const field = handleField("you.bsky.social");
+  const button = el("button", { class: "button primary" }, action);
+  const message = el("p", { class: obstacle ? "muted" : "problem", role: "alert" }, obstacle);
+  field.value = currentAccount()?.handle ?? "";
+  field.disabled = button.disabled = obstacle !== null;
+  button.title = obstacle ?? "";
+
+  async function submit(): Promise<void> {
+    button.disabled = true;
+    setText(message, "");
+    try {
+      await signIn(field.value, beforeLeaving);
+    } catch (error) {
+      setText(message, messageOf(error));
+    }
+    // The back button can restore this page just as it was left.
+    button.disabled = false;
+  }
+
+  const onsubmit = (event: Event) => {
+    event.preventDefault();
+    void submit();
+  };
+  return el("form", { class: "sign-in", onsubmit }, field, button, message);
+}
