@@ -1,0 +1,25 @@
+import argparse
+from pathlib import Path
+
+from indexer.backup import write_backup
+from indexer.cli.session import run_with_index
+from indexer.runs.keys import Keyring
+from indexer.settings import Settings
+from indexer.store.index import Index
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="where to write the backup")
+
+
+def main(args: argparse.Namespace) -> int:
+    async def back_up(settings: Settings, index: Index) -> int:
+        keys = Keyring(settings.data_dir).path
+        await write_backup(index.db, keys, args.file)
+        if keys.exists():
+            print(f"Wrote {args.file}. It holds the witness keys, so keep it secret.")
+        else:
+            print(f"Wrote {args.file}, with no witness keys: there is no {keys}.")
+        return 0
+
+    return run_with_index(back_up)

@@ -1,0 +1,23 @@
+import argparse
+from pathlib import Path
+
+from indexer.backup import restore_backup
+from indexer.cli.session import run_with_database
+from indexer.runs.keys import Keyring
+from indexer.settings import Settings
+from indexer.store.database import Database
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="made by `orbview backup`")
+
+
+def main(args: argparse.Namespace) -> int:
+    async def restore(settings: Settings, db: Database) -> int:
+        aside = await restore_backup(db, Keyring(settings.data_dir).path, args.file)
+        print(f"Restored {args.file}.")
+        if aside:
+            print(f"The witness keys that were here before are kept in {aside}.")
+        return 0
+
+    return run_with_database(restore)

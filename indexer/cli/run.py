@@ -1,0 +1,15 @@
+import argparse
+
+from indexer.cli.daemon import add_offline, run_roles
+from indexer.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_offline(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    settings = Settings.from_env(offline=args.offline)
+    if args.offline:
+        return run_roles(settings, ["serve", "verify"])
+    return run_roles(settings, ["serve", "ingest", "verify"])

@@ -1,0 +1,109 @@
+"""Starts, supervises and stops the roles: serve, ingest and verify, alone or together."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from aiohttp import web
+
+from game.pages import sign_in_problem
+from indexer.coordination import Coordination, open_coordination
+from indexer.errors import UserError
+from indexer.ingest.context import Context
+from indexer.ingest.ingester import Ingester
+from indexer.network.client import Client
+from indexer.runs.keys import Keyring
+from indexer.settings import Settings
+from indexer.store.database import Database, Unavailable
+from indexer.store.index import Index
+from indexer.store.migrate import migrate
+from indexer.store.sweeper import keep_sweeping
+from indexer.supervision import cancel, supervise
+from indexer.verify.pool import Pool
+from indexer.verify.worker import Worker
+from indexer.web.app import build_app
+
+log = logging.getLogger(__name__)
+
+Role = Literal["serve", "ingest", "verify"]
+
+DATABASE_PATIENCE_SECONDS = 10  # at the start only; later an outage is waited out
+
+
+@dataclass(frozen=True)
+class Service:
+    settings: Settings
+    index: Index
+    coordination: Coordination
+    client: Client
+    pool: Pool
+    keyring: Keyring
+    tasks: list[asyncio.Task[None]]  # each ends only on an error that waiting cannot mend
+
+
+@asynccontextmanager
+async def open_service(
+    settings: Settings, roles: Collection[Role], pool: Pool
+) -> AsyncIterator[Service]:
+    """Migrates, then runs the roles until the block is left. The pool stays the caller's."""
+    async with AsyncExitStack() as stack:
+        db = Database(settings.database_url)
+        stack.push_async_callback(db.close)
+        await _migrate_once_up(db)
+        coordination = await stack.enter_async_context(open_coordination(settings))
+        client = await stack.enter_async_context(Client(settings))
+        index = Index(db, coordination.nudges.send)
+        keyring = Keyring(settings.data_dir, settings.trusted_witnesses)
+        service = Service(settings, index, coordination, client, pool, keyring, [])
+        if "serve" in roles:
+            await stack.enter_async_context(_serve(service))
+
+        work: dict[str, Callable[[], Awaitable[None]]] = {"the sweep": lambda: keep_sweeping(index)}
+        if "ingest" in roles:
+            work["ingest"] = Ingester(Context(settings, index, client, coordination.nudges)).run
+        if "verify" in roles:
+            work["verify"] = Worker(index, pool, coordination.nudges, keyring.trusted).run
+        service.tasks.extend(asyncio.create_task(supervise(*item)) for item in work.items())
+        stack.push_async_callback(cancel, *service.tasks)
+        yield service
+
+
+async def _migrate_once_up(db: Database) -> None:
+    deadline = time.monotonic() + (DATABASE_PATIENCE_SECONDS if db.is_postgres else 0)
+    while True:
+        try:
+            return await migrate(db)
+        except Unavailable as error:
+            if time.monotonic() >= deadline:
+                raise db.explain(error) from None
+            log.warning("waiting for the database: %s", error)
+            await asyncio.sleep(2)
+
+
+@asynccontextmanager
+async def _serve(service: Service) -> AsyncIterator[None]:
+    settings = service.settings
+    service.keyring.ensure()
+    app = build_app(
+        settings, service.index, service.coordination, service.client, service.pool, service.keyring
+    )
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, settings.host, settings.port, backlog=1024).start()
+        except OSError as error:
+            raise UserError(
+                f"cannot listen on {settings.host} port {settings.port} ({error.strerror}); "
+                "set ORBVIEW_HOST or ORBVIEW_PORT"
+            ) from None
+        print(f"orbview is at {settings.public_url}/", flush=True)
+        if problem := sign_in_problem(settings.public_url):
+            log.warning("players cannot sign in: %s", problem)
+        yield
+    finally:
+        await runner.cleanup()
