@@ -76,6 +76,11 @@ def value_place(value: int, higher_is_better: bool) -> bytes:
     return _PLACE.pack(_value_key(value, higher_is_better), 255, 0)
 
 
+def rate_place(bbbv: int, milliseconds: int) -> bytes:
+    """The same for the sort by 3BV a second."""
+    return _PLACE.pack(_rate_key(bbbv, milliseconds), 255, 0)
+
+
 def _value_key(value: int, higher_is_better: bool) -> int:
     return _MIDDLE + (~value if higher_is_better else value)
 
