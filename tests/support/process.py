@@ -151,3 +151,13 @@ class Process:
         if self.running:
             with suppress(psutil.NoSuchProcess):
                 self.children += psutil.Process(self.pid).children(recursive=True)
+
+
+def survivors(process):
+    """The children of an ended process that are still running."""
+    alive = []
+    for child in process.children:
+        with suppress(psutil.NoSuchProcess):
+            if child.is_running() and child.status() != psutil.STATUS_ZOMBIE:
+                alive.append(child)
+    return alive

@@ -14,6 +14,11 @@ class Player:
         session = pds.procedure("server.createAccount", account)
         self.did, self._token = session["did"], session["accessJwt"]
 
+    def sign_in_again(self):
+        """A token lasts two hours."""
+        login = {"identifier": self.did, "password": self.password}
+        self._token = self._pds.procedure("server.createSession", login)["accessJwt"]
+
     def put(self, record, rkey=None, collection=COLLECTION):
         """Create or replace a record. The answer has its `uri`, `cid` and `rkey`."""
         method, key = ("putRecord", {"rkey": rkey}) if rkey else ("createRecord", {})

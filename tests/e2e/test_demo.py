@@ -1,0 +1,29 @@
+import sys
+
+from game.catalog import GAMES
+from tests.demo import PASSWORD, VISITOR
+from tests.support.fixtures import or_skip
+from tests.support.process import ROOT, Launcher, survivors
+from tests.support.reference.pds import install
+from tests.support.waiting import wait_until
+
+
+def test_the_demo_fills_every_board_and_leaves_nothing_running(tmp_path):
+    or_skip(install)
+    with Launcher(tmp_path, [sys.executable, "-m", "tests.demo"], cwd=ROOT) as launcher:
+        demo = launcher.start("--players", "3")
+        demo.wait_until_serving()
+
+        def filled():
+            trusts = set()
+            for game in GAMES.values():
+                board = demo.get("/api/board", site=game.site, game=game.id)
+                names = {row["displayName"] for row in board["rows"]}
+                assert names == {f"Demo player {number}" for number in (1, 2, 3)}, game.id
+                trusts |= {row["trust"] for row in board["rows"]}
+            return trusts == {"checked", "replayed", "witnessed"}
+
+        wait_until(filled, every=0.5)
+        assert f"sign in as {VISITOR}.test with the password: {PASSWORD}" in demo.log
+        assert demo.terminate()[0] == 0, demo.log
+        wait_until(lambda: not survivors(demo))
