@@ -1,0 +1,101 @@
+"""One player: who they are, their bests and their history."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, and_, case, func, literal, select, tuple_
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from game.catalog import GAMES
+from indexer.scores.verdict import Trust
+from indexer.store.ranking import Period, slot
+from indexer.store.tables import bests, boards, players, scores, tallies
+from indexer.store.views.scores import SHOWN_SCORES, ShownScore, on_sites, read_scores
+
+MAX_BESTS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    did: str
+    handle: str | None
+    display_name: str | None
+    avatar: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class PersonalBest:
+    rank: int
+    players: int
+    score: ShownScore
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Which boards are meant. None means any."""
+
+    sites: Collection[str] | None
+    game: str | None
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        return on_sites(self.sites) + ([] if self.game is None else [boards.c.game == self.game])
+
+
+async def find_player(conn: AsyncConnection, actor: str) -> Player | None:
+    """By DID, or by lower-case handle. Nobody while a handle that moved still names two."""
+    named = players.c.did if actor.startswith("did:") else players.c.handle
+    query = select(*players.c["did", "handle", "display_name", "avatar"]).where(
+        named == actor, players.c.visible, ~players.c.unproven
+    )
+    rows = (await conn.execute(query.limit(2))).all()
+    return Player(*rows[0]) if len(rows) == 1 else None
+
+
+async def find_did(conn: AsyncConnection, actor: str) -> str | None:
+    if actor.startswith("did:"):
+        return actor
+    player = await find_player(conn, actor)
+    return player.did if player else None
+
+
+async def read_bests(
+    conn: AsyncConnection, did: str, scope: Scope, floor: Trust | None
+) -> list[PersonalBest]:
+    """Of all time, on the most played boards first. With no floor, each at its default trust."""
+    has_checker = tuple_(boards.c.site, boards.c.game).in_([(g.site, g.id) for g in GAMES.values()])
+    default = case(
+        (has_checker, slot(Period.ALL, Trust.CHECKED)), else_=slot(Period.ALL, Trust.CLAIMED)
+    )
+    wanted = default if floor is None else literal(slot(Period.ALL, floor))
+    own = (
+        select(*bests.c["board_id", "slot", "place", "uri"], tallies.c.players)
+        .join(boards, boards.c.id == bests.c.board_id)
+        .join(tallies, and_(tallies.c.board_id == bests.c.board_id, tallies.c.slot == bests.c.slot))
+        # The sum keeps the planner from reading a whole board through the index of places.
+        .where(bests.c.did == did, bests.c.slot + 0 == wanted, *scope.conditions())
+        .order_by(tallies.c.players.desc(), bests.c.board_id)
+        .limit(MAX_BESTS)
+        .subquery()
+    )
+    ahead = select(func.count()).where(
+        bests.c.board_id == own.c.board_id, bests.c.slot == own.c.slot, bests.c.place < own.c.place
+    )
+    query = select(own.c.uri, ahead.scalar_subquery(), own.c.players)
+    rows = (await conn.execute(query)).all()
+    found = await read_scores(conn, [uri for uri, _, _ in rows])
+    ranked = [PersonalBest(1 + count, size, found[uri]) for uri, count, size in rows]
+    return sorted(ranked, key=lambda best: (-best.players, best.score.board))
+
+
+async def read_history(
+    conn: AsyncConnection, did: str, scope: Scope, before: tuple[int, str] | None, limit: int
+) -> list[ShownScore]:
+    """Newest first, rejected scores too. `before` is the `created` and URI of the last one seen."""
+    query = SHOWN_SCORES.where(scores.c.did == did, *scope.conditions())
+    if before:
+        created, uri = before
+        query = query.where(
+            scores.c.created <= created, (scores.c.created < created) | (scores.c.uri < uri)
+        )
+    query = query.order_by(scores.c.created.desc(), scores.c.uri.desc()).limit(limit)
+    return [ShownScore.from_row(row) for row in await conn.execute(query)]

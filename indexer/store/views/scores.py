@@ -1,0 +1,106 @@
+"""Scores as the public sees them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from sqlalchemy import ColumnElement, func, literal_column, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from indexer.scores.record import BoardKey
+from indexer.scores.verdict import Trust
+from indexer.store.sql import one_of
+from indexer.store.tables import boards, players, scores
+
+MAX_RECORDS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class ShownScore:
+    uri: str
+    did: str
+    handle: str | None
+    display_name: str | None
+    avatar: str | None
+    value: int
+    created: int
+    created_at: str
+    detail: str | None
+    reason: str | None
+    bbbv: int | None
+    has_replay: bool
+    trust: Trust
+    flags: tuple[str, ...]
+    board: BoardKey
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> Self:
+        """From the columns of `SHOWN_SCORES`. Any that were added after them are ignored."""
+        *plain, trust, flags, site, game, unit, higher_is_better = row[: len(_COLUMNS)]
+        board = BoardKey(site, game, unit, higher_is_better)
+        fields: list[Any] = [*plain, Trust(trust), tuple(flags.split()) if flags else (), board]
+        return cls(*fields)
+
+
+@dataclass(frozen=True, slots=True)
+class WholeScore:
+    score: ShownScore
+    cid: str
+    mesh: str | None
+    record: bytes  # JSON
+
+
+_COLUMNS = (
+    *scores.c["uri", "did"],
+    *players.c["handle", "display_name", "avatar"],
+    *scores.c["value", "created", "created_at", "detail", "reason", "bbbv", "has_replay"],
+    *scores.c["trust", "flags"],
+    *boards.c["site", "game", "unit", "higher_is_better"],
+)
+SHOWN_SCORES = (
+    select(*_COLUMNS)
+    .select_from(scores)
+    .join(players, players.c.did == scores.c.did)
+    .join(boards, boards.c.id == scores.c.board_id)
+    .where(scores.c.shown)
+)
+
+
+def on_sites(sites: Collection[str] | None) -> list[ColumnElement[bool]]:
+    """The condition that a board is of one of these sites. None means any."""
+    return [] if sites is None else [boards.c.site.in_(sorted(sites))]
+
+
+async def read_score(conn: AsyncConnection, uri: str) -> WholeScore | None:
+    query = SHOWN_SCORES.add_columns(*scores.c["cid", "mesh", "record"]).where(scores.c.uri == uri)
+    row = (await conn.execute(query)).first()
+    return WholeScore(ShownScore.from_row(row), row.cid, row.mesh, row.record) if row else None
+
+
+async def read_scores(conn: AsyncConnection, uris: Collection[str]) -> dict[str, ShownScore]:
+    if not uris:
+        return {}
+    rows = await conn.execute(SHOWN_SCORES.where(one_of(conn, scores.c.uri, uris)))
+    return {row.uri: ShownScore.from_row(row) for row in rows.all()}
+
+
+async def read_records(conn: AsyncConnection, board_id: int) -> list[ShownScore]:
+    """Each witnessed time that beat all before it, oldest first. Only times are witnessed."""
+    witnessed = (
+        scores.c.board_id == board_id,
+        # A partial index serves only a condition that is written out.
+        scores.c.trust == literal_column(str(Trust.WITNESSED.value)),
+        scores.c.shown,
+    )
+    order = scores.c["created", "value"]
+    standing = func.min(scores.c.value).over(order_by=tuple(order), rows=(None, -1))
+    times = select(*order, standing.label("standing")).where(*witnessed).subquery()
+    fell = times.c.standing.is_(None) | (times.c.value < times.c.standing)
+    latest = select(times.c.created).where(fell).order_by(times.c.created.desc())
+    moments = (await conn.scalars(latest.limit(MAX_RECORDS))).all()
+
+    query = SHOWN_SCORES.where(*witnessed, one_of(conn, scores.c.created, moments))
+    records: dict[int, ShownScore] = {}
+    for row in await conn.execute(query.order_by(*order, scores.c.uri)):
+        records.setdefault(row.created, ShownScore.from_row(row))
+    return list(records.values())

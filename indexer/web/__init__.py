@@ -1,0 +1,1 @@
+"""The HTTP service: the JSON API, live updates and the game pages."""

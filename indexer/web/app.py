@@ -1,0 +1,105 @@
+"""Puts the HTTP service together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+import orjson
+from aiohttp import web
+
+from game.pages import PageConfig, add_pages
+from indexer.coordination import Coordination
+from indexer.network.client import Client
+from indexer.runs.keys import Keyring
+from indexer.settings import Settings
+from indexer.store.index import Index
+from indexer.verify.pool import Pool
+from indexer.web.bodies import MAX_BODY_BYTES
+from indexer.web.endpoint import Endpoint
+from indexer.web.follows import FOLLOWS, Follows
+from indexer.web.gate import GATE, Gate
+from indexer.web.keys import CLIENT, COORDINATION, INDEX, KEYRING, POOL, SETTINGS
+from indexer.web.metrics import METRICS, Metrics
+from indexer.web.middleware import make_middleware
+from indexer.web.openapi import describe_api
+from indexer.web.routes import (
+    board,
+    description,
+    games,
+    live,
+    player,
+    records,
+    refresh,
+    runs,
+    score,
+    status,
+)
+from indexer.web.streams import STREAMS, Streams
+from indexer.web.versions import VERSIONS, Versions
+
+RESOURCES = (board, score, games, player, records, live, refresh, runs, status, description)
+ENDPOINTS: list[Endpoint] = [endpoint for module in RESOURCES for endpoint in module.ENDPOINTS]
+
+# Longer than proxies keep an idle connection, or they would reuse one that we are closing.
+KEEPALIVE_SECONDS = 130
+
+
+def build_app(
+    settings: Settings,
+    index: Index,
+    coordination: Coordination,
+    client: Client,
+    pool: Pool,
+    keyring: Keyring,
+) -> web.Application:
+    """The app runs its own background tasks, and ends its live streams when it is shut down."""
+    app = web.Application(
+        client_max_size=MAX_BODY_BYTES,
+        # An access log would hold secret run ids.
+        handler_args={"access_log": None, "keepalive_timeout": KEEPALIVE_SECONDS},
+    )
+    app[SETTINGS] = settings
+    app[INDEX] = index
+    app[COORDINATION] = coordination
+    app[CLIENT] = client
+    app[POOL] = pool
+    app[KEYRING] = keyring
+    app[METRICS] = Metrics()
+    app[FOLLOWS] = Follows(client, coordination.cache)
+    app[description.DOCUMENT] = orjson.dumps(describe_api(ENDPOINTS, settings.public_url))
+
+    app.middlewares.append(make_middleware(_add_endpoints(app.router), app[METRICS]))
+    pages = PageConfig(
+        public_url=settings.public_url,
+        plc_url=settings.plc_url,
+        handle_resolver_url=settings.handle_resolver_url,
+        allow_private_hosts=settings.allow_private_hosts,
+    )
+    add_pages(app, pages)
+    app.cleanup_ctx.extend([_follow_boards, runs.lifetime])
+    app.on_shutdown.append(_end_streams)
+    return app
+
+
+def _add_endpoints(router: web.UrlDispatcher) -> dict[web.AbstractRoute, Endpoint]:
+    routes = {}
+    for endpoint in ENDPOINTS:
+        has_head = endpoint.method == "GET" and endpoint.media_type != live.EVENT_STREAM
+        for method in [endpoint.method, "HEAD"] if has_head else [endpoint.method]:
+            routes[router.add_route(method, endpoint.path, endpoint.handler)] = endpoint
+    return routes
+
+
+async def _follow_boards(app: web.Application) -> AsyncIterator[None]:
+    gate = app[GATE] = Gate(app[INDEX].db)
+    versions = app[VERSIONS] = Versions(gate, app[COORDINATION].nudges.listen("boards"))
+    streams = app[STREAMS] = Streams(versions)
+    tasks = [asyncio.create_task(versions.follow()), asyncio.create_task(streams.broadcast())]
+    yield
+    for task in tasks:
+        task.cancel()
+    await asyncio.wait(tasks)
+    await gate.close()
+
+
+async def _end_streams(app: web.Application) -> None:
+    app[STREAMS].close()

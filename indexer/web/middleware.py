@@ -1,0 +1,80 @@
+"""What happens around every handler: limits, errors in one shape, CORS and timing."""
+
+import logging
+from functools import partial
+from time import perf_counter
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from indexer.store.database import Unavailable
+from indexer.web.bodies import CORS, json_response
+from indexer.web.endpoint import Endpoint
+from indexer.web.errors import ApiError, NotFound, ServiceUnavailable
+from indexer.web.gate import GATE
+from indexer.web.limits import charge
+from indexer.web.metrics import Metrics
+
+log = logging.getLogger(__name__)
+
+PREFLIGHT = {"Access-Control-Allow-Headers": "*", "Access-Control-Max-Age": "86400"}
+
+
+def make_middleware(endpoints: dict[web.AbstractRoute, Endpoint], metrics: Metrics) -> Middleware:
+    """One middleware and not a stack of them, since each layer slows a cached board."""
+
+    @web.middleware
+    async def answer(request: web.Request, handler: Handler) -> web.StreamResponse:
+        started = perf_counter()
+        endpoint = endpoints.get(request.match_info.route)
+        route = endpoint.path if endpoint else "other"
+        try:
+            if endpoint and endpoint.cost:
+                await charge(request, endpoint.cost)
+            if endpoint and endpoint.guarded:
+                response = await request.app[GATE].guard(partial(handler, request))
+            else:
+                response = await handler(request)
+        except web.HTTPError as error:
+            response = _answer_router(request, error)
+        except web.HTTPException:
+            raise  # a redirect
+        except Exception as error:
+            response = _refuse(_explain(error, route))
+        if not response.prepared:
+            response.headers.update(CORS)
+            metrics.time_request(route, response.status, perf_counter() - started)
+        return response
+
+    return answer
+
+
+def _explain(error: Exception, route: str) -> ApiError:
+    if isinstance(error, ApiError):
+        return error
+    if isinstance(error, Unavailable):
+        return ServiceUnavailable("The database does not answer; try again shortly.")
+    # The route and not the path, which may hold a secret run id.
+    log.error("A request to %s failed. This is a bug; please report it.", route, exc_info=error)
+    return ApiError(500, "InternalServerError", "The server failed; its log has the cause.")
+
+
+def _answer_router(request: web.Request, error: web.HTTPError) -> web.Response:
+    if isinstance(error, web.HTTPMethodNotAllowed):
+        allowed = ", ".join(sorted({*error.allowed_methods, "OPTIONS"}))
+        if request.method == "OPTIONS":
+            headers = {**PREFLIGHT, "Access-Control-Allow-Methods": allowed}
+            response = web.Response(status=204, headers=headers)
+        else:
+            response = _refuse(ApiError(405, "MethodNotAllowed", f"This route takes {allowed}."))
+        response.headers["Allow"] = allowed
+        return response
+    if isinstance(error, web.HTTPNotFound):
+        return _refuse(NotFound("There is nothing at this path; /openapi.json lists the routes."))
+    return _refuse(ApiError(error.status, error.reason.replace(" ", ""), f"{error.reason}."))
+
+
+def _refuse(error: ApiError) -> web.Response:
+    response = json_response({"error": error.error, "message": error.message}, error.status)
+    response.headers.update(error.headers)
+    return response

@@ -1,0 +1,26 @@
+"""GET /openapi.json."""
+
+from aiohttp import web
+
+from indexer.web.bodies import tagged_response
+from indexer.web.endpoint import Endpoint
+from indexer.web.schemas import ANY_OBJECT
+
+DOCUMENT = web.AppKey("document", bytes)
+
+
+async def get_openapi(request: web.Request) -> web.Response:
+    return tagged_response(request, request.app[DOCUMENT])
+
+
+ENDPOINTS = [
+    Endpoint(
+        method="GET",
+        path="/openapi.json",
+        handler=get_openapi,
+        summary="This document",
+        answer=ANY_OBJECT,
+        tagged=True,
+        guarded=False,
+    )
+]

@@ -1,0 +1,50 @@
+"""GET /api/games."""
+
+import orjson
+from aiohttp import web
+
+from indexer.scores.record import BoardKey
+from indexer.store.views.boards import list_boards
+from indexer.web import shapes
+from indexer.web.bodies import tagged_response
+from indexer.web.cursors import cursor_param, encode_cursor
+from indexer.web.endpoint import Endpoint
+from indexer.web.gate import GATE
+from indexer.web.keys import SETTINGS
+from indexer.web.schemas import COUNT, array_of, object_of
+
+CURSOR = cursor_param("games", str, str, str, bool)
+
+
+async def list_games(request: web.Request) -> web.Response:
+    """Every board that has a row, by site and game. The counts leave out rejected scores."""
+    sites = shapes.listed_sites(request.app[SETTINGS], shapes.ANY_SITE.get(request.query))
+    limit = shapes.LIMIT.get(request.query) or shapes.DEFAULT_LIMIT
+    cursor = CURSOR.get(request.query)
+    after = BoardKey(*cursor) if cursor else None
+    boards = await request.app[GATE].read(list_boards, sites, after, limit + 1)
+    answer = {
+        "games": [
+            {**shapes.key_json(board.key), "players": board.players, "scores": board.scores}
+            for board in boards[:limit]
+        ],
+        "cursor": encode_cursor("games", *boards[limit - 1].key) if boards[limit:] else None,
+    }
+    return tagged_response(request, orjson.dumps(answer))
+
+
+GAME = object_of({**shapes.KEY_FIELDS, "players": COUNT, "scores": COUNT})
+
+ENDPOINTS = [
+    Endpoint(
+        method="GET",
+        path="/api/games",
+        handler=list_games,
+        summary="The games that have scores",
+        optional=[shapes.ANY_SITE, shapes.LIMIT, CURSOR],
+        answer=object_of({"games": array_of(GAME), "cursor": shapes.CURSOR}),
+        refusals=shapes.DATABASE_AWAY,
+        tagged=True,
+        guarded=False,
+    )
+]

@@ -1,0 +1,84 @@
+"""GET /api/player."""
+
+import orjson
+from aiohttp import web
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from indexer.store.views.players import MAX_BESTS, Scope, find_player, read_bests, read_history
+from indexer.store.views.scores import ShownScore
+from indexer.web import params, shapes
+from indexer.web.bodies import tagged_response
+from indexer.web.cursors import cursor_param, encode_cursor
+from indexer.web.endpoint import Endpoint
+from indexer.web.errors import NotFound
+from indexer.web.gate import GATE
+from indexer.web.keys import SETTINGS
+from indexer.web.schemas import COUNT, array_of, described, object_of
+
+ACTOR = shapes.actor_param("actor", "A DID or handle.")
+GAME = params.text("game", "Only this game.", 64, examples=["pure-320-62"])
+CURSOR = cursor_param("history", int, str)
+
+
+async def get_player(request: web.Request) -> web.Response:
+    """A player's profile, their best and rank on each board, and a page of their history."""
+    given = request.query
+    actor, floor, cursor = ACTOR.need(given), shapes.TRUST.get(given), CURSOR.get(given)
+    sites = shapes.listed_sites(request.app[SETTINGS], shapes.ANY_SITE.get(given))
+    scope = Scope(sites, GAME.get(given))
+    limit = shapes.LIMIT.get(given) or shapes.DEFAULT_LIMIT
+
+    async def render(conn: AsyncConnection) -> bytes:
+        player = await find_player(conn, actor)
+        if player is None:
+            raise NotFound("There is no such player.")
+        bests = await read_bests(conn, player.did, scope, floor)
+        history = await read_history(conn, player.did, scope, cursor, limit + 1)
+        last = history[limit - 1] if history[limit:] else None
+        return orjson.dumps(
+            {
+                **shapes.player_json(player),
+                "bests": [
+                    {"rank": best.rank, "players": best.players, **_with_board(best.score)}
+                    for best in bests
+                ],
+                "history": [
+                    {**_with_board(score), "reason": score.reason} for score in history[:limit]
+                ],
+                "cursor": encode_cursor("history", last.created, last.uri) if last else None,
+            }
+        )
+
+    return tagged_response(request, await request.app[GATE].read(render))
+
+
+def _with_board(score: ShownScore) -> dict[str, object]:
+    return {**shapes.key_json(score.board), **shapes.score_json(score)}
+
+
+FIELDS = {**shapes.KEY_FIELDS, **shapes.SCORE_FIELDS}
+BESTS = array_of(object_of({"rank": shapes.RANK, "players": COUNT, **FIELDS}))
+HISTORY = array_of(object_of({**FIELDS, "reason": shapes.REASON}))
+
+ENDPOINTS = [
+    Endpoint(
+        method="GET",
+        path="/api/player",
+        handler=get_player,
+        summary="One player",
+        required=[ACTOR],
+        optional=[shapes.ANY_SITE, GAME, shapes.TRUST, shapes.LIMIT, CURSOR],
+        answer=object_of(
+            {
+                **shapes.PLAYER_FIELDS,
+                "bests": described(BESTS, f"Of all time, on their {MAX_BESTS} most played boards."),
+                "history": described(HISTORY, "Newest first, whatever `trust` is."),
+                "cursor": shapes.CURSOR,
+            }
+        ),
+        refusals={404: "The player is unknown or hidden.", **shapes.DATABASE_AWAY},
+        tagged=True,
+        cost=2,
+        guarded=False,
+    )
+]

@@ -1,0 +1,76 @@
+"""GET /api/score."""
+
+import orjson
+from aiohttp import web
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from indexer.scores.syntax import COLLECTION, score_uri, split_score_uri
+from indexer.store.views.players import find_did
+from indexer.store.views.scores import WholeScore, read_score
+from indexer.web import shapes
+from indexer.web.bodies import tagged_response
+from indexer.web.endpoint import Endpoint
+from indexer.web.errors import NotFound
+from indexer.web.gate import GATE
+from indexer.web.keys import SETTINGS
+from indexer.web.params import Param
+from indexer.web.schemas import ANY_OBJECT, STRING, described, nullable, object_of
+
+
+def _parse_uri(given: str) -> tuple[str, str]:
+    if (parts := split_score_uri(given)) is None:
+        raise ValueError(f"must be like at://DID/{COLLECTION}/KEY")
+    return parts
+
+
+URI = Param(
+    "uri",
+    "The score's AT URI.",
+    {"type": "string", "examples": [score_uri("did:web:player.example.com", "3m7xkq4fzpc2a")]},
+    _parse_uri,
+)
+
+
+async def get_score(request: web.Request) -> web.Response:
+    """A score at any trust, `rejected` too, with its verdict and the record as published."""
+    whole = await request.app[GATE].read(_find, *URI.need(request.query))
+    if whole is None or not request.app[SETTINGS].indexes(whole.score.board.site):
+        raise NotFound("There is no such score.")
+    answer = {
+        **shapes.key_json(whole.score.board),
+        **shapes.score_json(whole.score),
+        "reason": whole.score.reason,
+        "mesh": whole.mesh,
+        "cid": whole.cid,
+        "record": orjson.Fragment(whole.record),
+    }
+    return tagged_response(request, orjson.dumps(answer))
+
+
+async def _find(conn: AsyncConnection, actor: str, rkey: str) -> WholeScore | None:
+    did = await find_did(conn, actor if actor.startswith("did:") else actor.lower())
+    return await read_score(conn, score_uri(did, rkey)) if did else None
+
+
+ENDPOINTS = [
+    Endpoint(
+        method="GET",
+        path="/api/score",
+        handler=get_score,
+        summary="One score",
+        required=[URI],
+        answer=object_of(
+            {
+                **shapes.KEY_FIELDS,
+                **shapes.SCORE_FIELDS,
+                "reason": shapes.REASON,
+                "mesh": described(nullable(STRING), "The mesh on which the verdict was reached."),
+                "cid": STRING,
+                "record": ANY_OBJECT,
+            }
+        ),
+        refusals={404: "The score is absent or hidden.", **shapes.DATABASE_AWAY},
+        tagged=True,
+        guarded=False,
+    )
+]

@@ -1,0 +1,60 @@
+"""Ways to ask the API, and to set what it should know of players."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+from indexer.store.profiles import Looks, store_profiles
+
+GAME = "pure-320-62"
+
+
+async def board(api, **query):
+    return await api.get("/api/board", **{"game": GAME, **query})
+
+
+async def refusal(api, path, method="GET", **options):
+    """The status and name of an error, after checking its shape."""
+    async with api.http.request(method, path, **options) as response:
+        body = await response.json()
+        assert set(body) == {"error", "message"}, body
+        assert response.headers["Access-Control-Allow-Origin"] == "*"
+        return response.status, body["error"]
+
+
+async def status_of(api, path, method="GET", **options):
+    async with api.http.request(method, path, **options) as response:
+        await response.read()
+        return response.status
+
+
+async def all_pages(api, path, field, **query):
+    page = await api.get(path, **query)
+    rows = page[field]
+    while page["cursor"]:
+        page = await api.get(path, cursor=page["cursor"], **query)
+        assert page[field], "a cursor led to an empty page"
+        rows += page[field]
+    return rows
+
+
+async def set_profile(index, did, handle=None, name=None, avatar=None, *, hidden=False):
+    async with index.change() as change:
+        await store_profiles(change, [did], change.now, {did: Looks(handle, name, avatar, hidden)})
+
+
+@asynccontextmanager
+async def listening(api, **query):
+    """Gives a function that waits for the next event, or for None at the end of the stream."""
+    async with api.http.get("/api/live", params={"game": GAME, **query}) as response:
+        assert response.status == 200
+
+        async def next_event():
+            async with asyncio.timeout(30):
+                async for line in response.content:
+                    if line.startswith(b"data:"):
+                        return json.loads(line[5:])
+            return None
+
+        assert await next_event()
+        yield next_event
