@@ -5,12 +5,14 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.board import Board
 from game.catalog import QUARRY
-from game.jit import Points
 from game.surfaces.delaunay import Hull
 from game.surfaces.sphere import sphere_mesh
+
+Points = NDArray[np.float64]
 
 _CELL = 28  # pixels across
 _MARGIN = 16

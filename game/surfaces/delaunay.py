@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.jit import Cells, Integers, Marks, Points, inline, kernel, routine, wide
+from game.surfaces.degenerate import degenerate_hull
 from game.surfaces.surface import Surface
 from game.surfaces.vectors import Vector, cross, dot, load, minus, store, unit
 
@@ -132,44 +133,7 @@ def rebuild(hull: Hull) -> None:
     side = 1 + int((len(hull.sites) / 16) ** 0.5)
     hints = np.zeros((side, side, side), np.uint16)
     if not _insert_all(hull, hints, np.empty(len(hull.sites), np.uint16)):
-        _ask_qhull(hull)
-
-
-def _ask_qhull(hull: Hull) -> None:
-    """For sites so nearly on one circle that rounding decides."""
-    from scipy.spatial import ConvexHull
-
-    found = ConvexHull(hull.sites)
-    if len(found.simplices) != len(hull.corners):
-        # Sites coincide. Joggling them, the same way each time, gives every one a cell.
-        found = ConvexHull(hull.sites, qhull_options="QJ")
-    triangles = _wound_alike(hull.sites, found.simplices.tolist(), found.neighbors.tolist())
-    edges = [(sites[k], sites[(k + 1) % 3]) for sites in triangles for k in range(3)]
-    numbered = {ends: edge for edge, ends in enumerate(edges)}
-    hull.origin[:] = [start for start, _ in edges]
-    hull.twin[:] = [numbered[end, start] for start, end in edges]
-    hull.corners[:] = found.equations[:, :3]
-
-
-def _wound_alike(
-    sites: Points, triangles: list[list[int]], adjacent: list[list[int]]
-) -> list[list[int]]:
-    """Wind each triangle as its neighbour is wound; a sliver's own shape would not tell."""
-
-    def sides(triangle: int) -> set[tuple[int, int]]:
-        a, b, c = triangles[triangle]
-        return {(a, b), (b, c), (c, a)}
-
-    reached, waiting = {0}, [0]
-    while waiting:
-        triangle = waiting.pop()
-        for other in set(adjacent[triangle]) - reached:
-            if sides(triangle) & sides(other):
-                triangles[other].reverse()
-            reached.add(other)
-            waiting.append(other)
-    outward = np.linalg.det(sites[triangles]).sum() > 0
-    return triangles if outward else [triangle[::-1] for triangle in triangles]
+        hull.origin[:], hull.twin[:], hull.corners[:] = degenerate_hull(hull.sites)
 
 
 @kernel
