@@ -26,7 +26,7 @@ log = throttled_logger(__name__)
 
 MAX_CHECKS = 256
 POLL_SECONDS = 1.0
-# Ranking the backlog is the costly part, so it gets at most this share of the time.
+# Ranking a long backlog is the costly part, so it gets at most this share of the time.
 _QUERY_SHARE = 0.05
 
 
@@ -59,7 +59,8 @@ class Confirmer:
             for score in due:
                 if self._lines.join(score.uri, score.pds):
                     self._tasks[score.uri] = asyncio.create_task(self._confirm(score))
-            await asyncio.sleep(min((loop.time() - began) / _QUERY_SHARE, 10))
+            if len(due) > MAX_CHECKS / 4:
+                await asyncio.sleep(min((loop.time() - began) / _QUERY_SHARE, 10))
             await wait_for_nudge(self._idle, POLL_SECONDS)
 
     async def _confirm(self, score: Unconfirmed) -> None:

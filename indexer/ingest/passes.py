@@ -32,16 +32,17 @@ async def schedule_passes(context: Context, relay_due: asyncio.Event) -> NoRetur
     reported = 0
     while True:
         progress, now = await _progress(context), index.now()
-        if now - (progress.pass_at or 0) >= (min(GAP_REST, interval) if progress.gap else interval):
+        if progress.relay_listed and not progress.backfill_done:
+            if await _finish_backfill(context):
+                await _report(context, "backfill done")
+            elif now - reported >= REPORT_EVERY:
+                reported = now
+                await _report(context, "backfilling")
+        rest = min(GAP_REST, interval) if progress.gap else interval
+        if now - (progress.pass_at or 0) >= rest:
             async with index.change() as change:
                 await begin_pass(change)
             relay_due.set()
-        elif not progress.backfill_done:
-            if progress.relay_listed and not progress.gap and await _finish_backfill(context):
-                await _report(context, "backfill done")
-            elif progress.relay_listed and now - reported >= REPORT_EVERY:
-                reported = now
-                await _report(context, "backfilling")
         await asyncio.sleep(4 * POLL_SECONDS if progress.backfill_done else POLL_SECONDS)
 
 

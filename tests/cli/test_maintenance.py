@@ -1,0 +1,109 @@
+"""`resync`, `reverify`, `backup` and `restore`, as an operator runs them."""
+
+import asyncio
+import gzip
+import stat
+
+import pytest
+from sqlalchemy import select
+
+from indexer.runs.keys import Keyring
+from indexer.scores.verdict import Trust
+from indexer.store.tables import metadata, scores
+from tests.support.indexing import open_database, orb_score, player, put
+from tests.support.playing import play
+from tests.support.service import RunningService
+
+
+async def contents(db):
+    async with db.read() as conn:
+        return {
+            name: (await conn.execute(select(table).order_by(*table.primary_key))).all()
+            for name, table in metadata.tables.items()
+        }
+
+
+async def test_resync_reads_a_repo_with_no_ingester(index, database_url, fake_network, orbview):
+    env = {"ORBVIEW_DATABASE_URL": database_url, **fake_network.env}
+    alice = fake_network.add_account("alice")
+    write = alice.put(orb_score(10_000), emit=False)
+    result = orbview.run("resync", alice.did, env=env)
+    assert "Added, changed or removed: 1." in result.stdout, result.stderr
+    assert [row.uri for row in (await contents(index.db))["scores"]] == [write.uri]
+
+    alice.host.fail(500)
+    result = orbview.run("resync", alice.did, env=env)
+    assert result.returncode == 2
+    assert "answered 500" in result.stderr
+    assert len((await contents(index.db))["scores"]) == 1
+
+
+def test_a_command_aimed_at_no_database_says_so(orbview):
+    result = orbview.run("reverify")
+    assert result.returncode == 2
+    assert "there is no database at" in result.stderr
+
+
+async def test_reverify_queues_scores_and_keeps_their_verdicts(index, database_url, orbview):
+    await put(index, player("b"), orb_score(10_000), Trust.CHECKED)
+    assert orbview.run("reverify", env={"ORBVIEW_DATABASE_URL": database_url}).returncode == 0
+    async with index.db.read() as conn:
+        row = (await conn.execute(select(scores))).one()
+    assert (row.trust, row.queued_at is not None) == (Trust.CHECKED, True)
+
+
+@pytest.mark.parametrize("into", ["sqlite", "postgres"])
+async def test_a_restore_brings_back_keys_moderation_and_first_seen_times(
+    service, fake_network, orbview, postgres, shared_pool, tmp_path, into
+):
+    await service.start()
+    alice, bob = fake_network.add_account("alice"), fake_network.add_account("bob")
+    honest = play("pure-320-62", "backup").witnessed(alice.did, service.keyring.ensure(), 60_000)
+    alice.put(honest)
+    hidden = bob.put(orb_score(10_000, detail="é\U0001f30d"))
+    await service.shows([10_000, 60_000])
+    await service.shows([60_000], trust="witnessed")
+    hide = ("mod", "hide", hidden.uri, "--reason", "made up")
+    assert (await asyncio.to_thread(orbview.run, *hide, env=service.env)).returncode == 0
+    await service.restart(["serve"])
+    file = tmp_path / "orbview.backup"
+    assert (await asyncio.to_thread(orbview.run, "backup", file, env=service.env)).returncode == 0
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    before, keys = await contents(service.index.db), service.keyring.published()
+    await service.stop()
+
+    url = postgres.create_database() if into == "postgres" else f"sqlite:///{tmp_path}/new.db"
+    env = {"ORBVIEW_DATABASE_URL": url, "ORBVIEW_DATA_DIR": str(tmp_path / "new")}
+    if into == "postgres":
+        orbview.run("migrate", env=env)
+    result = orbview.run("restore", file, env=env)
+    assert result.returncode == 0, result.stderr
+    db = open_database(url)
+    assert await contents(db) == before
+    await db.close()
+    assert Keyring(tmp_path / "new").published() == keys
+    assert "in use" in orbview.run("restore", file, env=env).stderr
+
+    restored = await RunningService({**env, **fake_network.env}, shared_pool).start()
+    try:
+        bob.put(orb_score(30_000, game="pure-160-28"))
+        await restored.shows([30_000], game="pure-160-28")
+        assert await restored.values() == await restored.values(trust="witnessed") == [60_000]
+    finally:
+        await restored.stop()
+
+
+async def test_a_damaged_backup_restores_nothing(index, database_url, orbview, tmp_path):
+    env, file = {"ORBVIEW_DATABASE_URL": database_url}, tmp_path / "backup"
+    orbview.run("backup", file, env=env)
+    whole, before = file.read_bytes(), await contents(index.db)
+    for data, cause in [
+        (whole[:-5], "damaged"),
+        (b"hello", "not made by"),
+        (gzip.compress(gzip.decompress(whole).replace(b'"version":1', b'"version":2')), "newer"),
+    ]:
+        file.write_bytes(data)
+        result = orbview.run("restore", file, env=env)
+        assert result.returncode == 2
+        assert cause in result.stderr
+    assert await contents(index.db) == before

@@ -1,0 +1,116 @@
+"""Accounts that leave, come back and move."""
+
+import pytest
+
+from indexer import clock
+from tests.support.indexing import orb_score
+from tests.support.waiting import eventually
+
+READING = ("serve", "ingest")
+
+
+@pytest.fixture
+def alice(fake_network):
+    """The leader, ahead of one other player."""
+    fake_network.add_account("bob").put(orb_score(20_000), emit=False)
+    account = fake_network.add_account("alice")
+    account.put(orb_score(10_000), emit=False)
+    return account
+
+
+async def read_twice_more(network, account):
+    """Then at least one read that began after this call has been stored."""
+
+    def reads():
+        return sum(request.name == f"/{account.did}" for request in list(network.plc.requests))
+
+    before = reads()
+    await eventually(lambda: reads() >= before + 2)
+
+
+@pytest.mark.parametrize("status", ["deactivated", "takendown", "deleted", None])
+async def test_an_inactive_player_leaves_stays_away_and_can_return(
+    service, fake_network, alice, status
+):
+    await (await service.start(READING, reconcile_seconds=0.3)).backfilled()
+    alice.deactivate(status)
+    await service.shows([20_000])
+    await read_twice_more(fake_network, alice)  # the relay still lists her
+    assert await service.values() == [20_000]
+    assert len(await service.stored()) == (1 if status == "deleted" else 2)
+
+    alice.activate()
+    await service.shows([10_000, 20_000])
+
+
+async def test_a_player_is_hidden_at_once_though_their_pds_is_down(
+    sqlite_service, fake_network, alice
+):
+    await (await sqlite_service.start(READING)).backfilled()
+    alice.host.stop()
+    alice.deactivate("deleted")
+    await sqlite_service.shows([20_000])
+    assert len(await sqlite_service.stored()) == 2
+
+
+async def test_a_replayed_deletion_removes_nothing(service, fake_network, alice):
+    await (await service.start(READING)).backfilled()
+    before = await service.stored()
+    time_us = fake_network.emit(alice.account_event(active=False, status="deleted"))
+    await service.reaches(lambda status: status["jetstream"]["cursor"] >= time_us)
+    await service.shows([10_000, 20_000])
+    assert await service.stored() == before
+
+
+async def test_a_player_who_moves_is_followed_whatever_the_old_host_says(
+    service, fake_network, alice
+):
+    await (await service.start(READING)).backfilled()
+    alice.migrate(fake_network.hosts[1])
+    alice.put(orb_score(5_000), emit=False)
+    fake_network.emit(alice.account_event(active=False, status="deactivated"))
+    await service.shows([5_000, 20_000])
+
+
+async def test_a_relays_takedown_holds_while_the_pds_serves_on(service, fake_network, alice):
+    await (await service.start(READING, reconcile_seconds=0.3)).backfilled()
+    alice.relay_status = "takendown"
+    fake_network.emit(alice.account_event(active=False, status="takendown"))
+    await service.shows([20_000])
+    await read_twice_more(fake_network, alice)
+    assert await service.values() == [20_000]
+
+    alice.relay_status = None  # and the event is lost
+    await service.shows([10_000, 20_000])
+
+
+async def test_a_relays_takedown_from_before_our_time_is_honoured(sqlite_service, alice):
+    alice.relay_status, alice.in_appview = "takendown", False
+    await (await sqlite_service.start(READING)).backfilled()
+    await sqlite_service.shows([20_000])
+
+
+async def test_a_did_that_is_gone_is_hidden_at_once_and_removed_after_a_day(service, alice):
+    await (await service.start(READING, reconcile_seconds=0.3)).backfilled()
+    alice.tombstoned = True
+    await service.shows([20_000])
+    assert len(await service.stored()) == 2
+
+    service.index.now = lambda: clock.now() + 2 * clock.DAY
+    await service.reaches(lambda status: status["scores"] == 1)
+
+
+async def test_a_commit_from_a_player_we_think_inactive_makes_us_look_again(sqlite_service, alice):
+    alice.deactivate(emit=False)
+    await (await sqlite_service.start(READING)).backfilled()
+    assert await sqlite_service.values() == [20_000]
+    alice.activate(emit=False)
+    alice.put(orb_score(5_000))
+    await sqlite_service.shows([5_000, 20_000])
+
+
+async def test_strangers_events_move_the_cursor_and_nothing_else(sqlite_service, fake_network):
+    await (await sqlite_service.start(READING)).backfilled()
+    time_us = fake_network.emit(fake_network.add_account("stranger").account_event())
+    await sqlite_service.reaches(lambda status: status["jetstream"]["cursor"] == time_us)
+    assert fake_network.plc.requests == fake_network.appview.requests == []

@@ -1,0 +1,74 @@
+import asyncio
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import inspect
+
+from indexer.errors import UserError
+from indexer.store.migrate import migrate
+from indexer.store.runs import runs
+from tests.support.indexing import open_database
+
+metadata = runs.metadata
+
+
+def differences(connection):
+    options = {"compare_server_default": connection.dialect.name == "postgresql"}
+    return compare_metadata(MigrationContext.configure(connection, opts=options), metadata)
+
+
+def index_conditions(connection):
+    """Alembic does not compare the conditions of partial indexes, nor collations."""
+    inspector, option = inspect(connection), f"{connection.dialect.name}_where"
+    return {
+        index["name"]: str(index.get("dialect_options", {}).get(option, "")).strip("()")
+        for table in metadata.tables
+        for index in inspector.get_indexes(table)
+        if "duplicates_constraint" not in index
+    }
+
+
+def collations(connection):
+    return {
+        (table, column["name"]): getattr(column["type"], "collation", None)
+        for table in metadata.tables
+        for column in inspect(connection).get_columns(table)
+    }
+
+
+async def test_the_migrations_build_the_tables_that_the_code_expects(index):
+    tables = metadata.tables.values()
+    async with index.db.read() as conn:
+        assert await conn.run_sync(differences) == []
+        assert await conn.run_sync(index_conditions) == {
+            each.name: str(each.dialect_kwargs.get("sqlite_where", "")).replace("None", "")
+            for table in tables
+            for each in table.indexes
+        }
+        assert await conn.run_sync(collations) == {
+            (table.name, column.name): getattr(
+                column.type.dialect_impl(conn.dialect), "collation", None
+            )
+            for table in tables
+            for column in table.c
+        }
+
+
+async def test_processes_that_start_together_all_migrate(database_url, orbview):
+    env = {"ORBVIEW_DATABASE_URL": database_url}
+    results = await asyncio.gather(
+        *(asyncio.to_thread(orbview.run, "migrate", env=env) for _ in range(3))
+    )
+    assert [(result.returncode, result.stderr) for result in results] == [(0, "")] * 3
+    db = open_database(database_url)
+    async with db.read() as conn:
+        assert await conn.run_sync(differences) == []
+    await db.close()
+
+
+async def test_a_database_from_a_newer_release_is_left_alone(index):
+    async with index.db.write() as conn:
+        await conn.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(UserError, match="newer orbview"):
+        await migrate(index.db)

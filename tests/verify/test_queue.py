@@ -1,0 +1,108 @@
+"""The order of the verification queue, and what it survives."""
+
+import asyncio
+
+from sqlalchemy import select
+
+from indexer import clock
+from indexer.scores.verdict import Reason, Trust, Verdict
+from indexer.store import jobs
+from indexer.store.commits import Write, apply_commits
+from indexer.store.tables import scores, turns
+from tests.support.indexing import STAMPS, delete, next_rev, orb_score, player, published, put
+
+CHECKED = Verdict(Trust.CHECKED, bbbv=80)
+
+
+async def claim(index, count=1):
+    return await jobs.claim(index, lambda game: 1, count)
+
+
+async def finish(index, claimed):
+    async with index.change() as change:
+        await jobs.finish(change, claimed, [CHECKED] * len(claimed.jobs), STAMPS)
+
+
+async def work_through(index, count):
+    done = []
+    for _ in range(count):
+        claimed = await claim(index)
+        await finish(index, claimed)
+        done += [job.uri for job in claimed.jobs]
+    return done
+
+
+async def rows(index, table=scores):
+    async with index.db.read() as conn:
+        return (await conn.execute(select(table))).all()
+
+
+async def test_a_flood_from_one_player_starves_nobody(index):
+    flood = [
+        Write(
+            player("b"),
+            str(n),
+            next_rev(),
+            published(orb_score(90_000 - n, game="hard-1000-250-350")),
+        )
+        for n in range(5_000)
+    ]
+    async with index.change() as change:
+        await apply_commits(change, flood)
+    others = [await put(index, player(name), orb_score(99_000)) for name in "cd"]
+    done = await work_through(index, 4)
+    assert done[1:3] == others
+    assert [uri.rpartition("/")[2] for uri in (done[0], done[3])] == ["4999", "4998"]
+
+
+async def test_a_players_best_on_each_board_goes_before_their_other_scores(index):
+    small = [
+        await put(index, player("b"), orb_score(v, game="pure-160-28")) for v in (9_000, 8_000)
+    ]
+    huge = await put(index, player("b"), orb_score(900_000, game="pure-1000-250"))
+    assert await work_through(index, 3) == [small[1], huge, small[0]]
+    assert await rows(index, turns) == []
+
+
+async def test_workers_that_claim_at_once_get_different_jobs(index):
+    uris = [await put(index, player(name), orb_score(10_000)) for name in "bcde"]
+    claimed = []
+    while batch := [
+        j.uri for c in await asyncio.gather(claim(index), claim(index)) for j in c.jobs
+    ]:
+        claimed += batch
+    assert sorted(claimed) == sorted(uris)
+
+
+async def test_the_claim_of_a_worker_that_died_passes_to_another(index):
+    uri = await put(index, player("b"), orb_score(10_000))
+    await claim(index)
+    assert (await claim(index)).jobs == []
+    index.now = lambda: clock.now() + jobs.LEASE
+    assert await work_through(index, 1) == [uri]
+
+
+async def test_a_verdict_on_a_record_that_has_changed_is_dropped(index):
+    await put(index, player("b"), orb_score(10_000), rkey="same")
+    claimed = await claim(index)
+    uri = await put(index, player("b"), orb_score(1_000), rkey="same")
+    await finish(index, claimed)
+    assert [row.reason for row in await rows(index)] == [Reason.PENDING]
+    assert await work_through(index, 1) == [uri]
+
+
+async def test_a_player_whose_queued_score_was_deleted_leaves_the_line(index):
+    await delete(index, await put(index, player("b"), orb_score(10_000)))
+    assert await work_through(index, 1) == []
+    assert await rows(index, turns) == []
+
+
+async def test_new_keys_requeue_signed_scores_and_a_new_version_all(index):
+    await put(index, player("b"), orb_score(10_000))
+    signed = await put(index, player("b"), orb_score(20_000, signatures=[]))
+    await work_through(index, 2)
+    assert await jobs.requeue_outdated(index, STAMPS) == 0
+    assert await jobs.requeue_outdated(index, jobs.Stamps(STAMPS.unsigned, "other keys")) == 1
+    assert await work_through(index, 1) == [signed]
+    assert await jobs.requeue_outdated(index, jobs.Stamps("next", "next:test")) == 2
+    assert {row.trust for row in await rows(index)} == {Trust.CHECKED}

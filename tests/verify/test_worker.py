@@ -1,0 +1,54 @@
+import asyncio
+import os
+import signal
+import time
+
+import pytest
+
+from indexer.verify.pool import Pool, WorkerDied
+from tests.support.indexing import orb_score, player, put
+from tests.support.playing import play
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def pool():
+    pool = Pool(1)
+    yield pool
+    pool.close()
+
+
+async def test_an_urgent_call_passes_those_that_wait(pool):
+    calls = [pool.run(time.monotonic, urgent=urgent) for urgent in (False, False, True)]
+    running, waiting, urgent = await asyncio.gather(*calls)
+    assert running <= urgent <= waiting
+
+
+async def test_a_process_that_dies_costs_one_call(pool):
+    first = await pool.run(os.getpid)
+    with pytest.raises(WorkerDied):
+        await pool.run(os._exit, 1)
+    assert await pool.run(os.getpid) not in (first, os.getpid())
+
+
+async def test_scores_get_their_verdicts_though_the_process_is_killed(service, shared_pool):
+    await service.start(["serve", "verify"])
+    os.kill(await shared_pool.run(os.getpid), signal.SIGKILL)
+    game = play("pure-320-62", "worker")
+    expected = {
+        await put(service.index, player("b"), game.record(replay=False)): (2, None),
+        await put(service.index, player("c"), game.record(1_000, replay=False)): (
+            0,
+            "impossible-speed",
+        ),
+        await put(service.index, player("d"), orb_score(50_000)): (1, "no-detail"),
+        await put(service.index, player("e"), orb_score(5, site="snake")): (1, "no-checker"),
+    }
+
+    async def all_judged():
+        stored = await service.stored()
+        assert {uri: (row.trust, row.reason) for uri, row in stored.items()} == expected
+        return True
+
+    await eventually(all_judged)
+    await service.reaches(lambda status: status["verify"]["pending"] == 0)
