@@ -3,7 +3,7 @@ import { Glyphs } from "./glyphs.ts";
 import { INK, type Palette } from "./palette.ts";
 
 /** In cell radii: how far a hidden tile stands out, and how far it is tipped to show its edge. */
-const HEIGHT = 0.09;
+const HEIGHT = 0.13;
 const LIP = 0.055;
 const GLYPH_RADIUS = 0.76;
 
@@ -46,7 +46,7 @@ export class Brush {
 
   /** A ring with a dark edge, which shows on any colour. */
   casedRing(tile: Tile, colour: string, width: number, lift = 0, scale = 1): void {
-    this.ring(tile, INK, width + 2.5, lift, scale);
+    this.ring(tile, INK, width * 2.3, lift, scale);
     this.ring(tile, colour, width, lift, scale);
   }
 
@@ -54,7 +54,7 @@ export class Brush {
   glyph(tile: Tile, glyph: number, lift = 0, scale = 1, opacity = 1): void {
     const { normalX: x, normalY: y, normalZ: z } = tile;
     if (z < 0.12) return;
-    const size = this.unit * GLYPH_RADIUS;
+    const size = this.unit * GLYPH_RADIUS * tile.roominess;
     const squeeze = size / (1 + z);
     const shear = -x * y * squeeze;
     this.place(tile, lift, scale, size - x * x * squeeze, shear, shear, size - y * y * squeeze);
@@ -75,8 +75,10 @@ export class Brush {
   ): void {
     const { ratio, unit } = this;
     const k = ratio * scale;
-    const x = tile.x + lift * unit * HEIGHT * tile.normalX;
-    const y = tile.y + lift * unit * (HEIGHT * tile.normalY - LIP * tile.normalZ);
+    // Tiles sink towards the horizon, where they would otherwise stick out as slivers.
+    const rise = lift * unit * tile.normalZ;
+    const x = tile.x + rise * HEIGHT * tile.normalX;
+    const y = tile.y + rise * (HEIGHT * tile.normalY - LIP);
     this.context.setTransform(a * k, b * k, c * k, d * k, x * ratio, y * ratio);
   }
 }

@@ -27,6 +27,8 @@ export class Tile {
     readonly cell: number,
     /** The cell's shape in its own plane, where a typical cell has a radius of 1. */
     readonly outline: Path2D,
+    /** How much to scale a glyph so that it suits this cell. */
+    readonly roominess = 1,
   ) {}
 }
 
@@ -74,13 +76,16 @@ export function grain(cell: number): number {
   return (Math.imul(Math.imul(cell + 1, 0x9e3779b1) >>> 9, 0x85ebca6b) >>> 0) / 2 ** 32 - 0.5;
 }
 
-/** A convex polygon with each corner rounded off over about `radius`. */
+/**
+ * A convex polygon with its corners rounded off over about `radius`. The middle of even the
+ * shortest side stays straight, since a player must see which cells share a wall.
+ */
 export function roundedPolygon(points: readonly (readonly number[])[], radius: number): Path2D {
   const path = new Path2D();
   points.forEach(([x, y], i) => {
     const towards = (offset: number): [number, number] => {
       const [otherX, otherY] = points[(i + offset) % points.length];
-      const share = Math.min(0.5, radius / Math.hypot(otherX - x, otherY - y));
+      const share = Math.min(0.33, radius / Math.hypot(otherX - x, otherY - y));
       return [x + (otherX - x) * share, y + (otherY - y) * share];
     };
     path.lineTo(...towards(points.length - 1));

@@ -1,6 +1,6 @@
 import type { Field } from "../engine/rules.ts";
 import { el, icon, setText } from "../shell/dom.ts";
-import { type Area, type Camera, isWithin, type Tile } from "./camera.ts";
+import { type Area, type Camera, clamp, isWithin, type Tile } from "./camera.ts";
 
 const ARROW = "M5 12h14m-6-6l6 6-6 6";
 /** Half the marker's size, and a little more, in CSS pixels. */
@@ -18,6 +18,20 @@ export function unfinishedCells(field: Field | null): number[] {
   return [...open.keys()].filter(
     (cell) => !open[cell] && !flagged[cell] && !neighbours[cell].some(isFull),
   );
+}
+
+/** The marker's offset from the centre: off the board where there is room, else at the edge. */
+function place(angle: number, orbit: number, area: Area): [number, number] {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const [mostX, mostY] = [area.width / 2 - CLEARANCE, area.height / 2 - CLEARANCE / 2];
+  if (orbit > Math.hypot(mostX, mostY)) {
+    const reach = Math.min(mostX / Math.abs(cos), mostY / Math.abs(sin));
+    return [cos * reach, sin * reach];
+  }
+  // Slide round the sphere to the nearest spot that is still on the screen.
+  const other = (side: number) => Math.sqrt(Math.max(0, orbit ** 2 - side ** 2));
+  const across = clamp(Math.abs(cos) * orbit, other(mostY), mostX);
+  return [cos < 0 ? -across : across, sin < 0 ? -other(across) : other(across)];
 }
 
 /** A button at the board's edge that points to unfinished cells out of sight, and goes there. */
@@ -51,14 +65,9 @@ export class FarMarker {
       camera.horizon < Infinity ? -tile.normalZ : Math.hypot(tile.x - x, tile.y - y);
     const nearest = far.reduce((p, q) => (remoteness(q) < remoteness(p) ? q : p));
     const angle = Math.atan2(nearest.y - y, nearest.x - x);
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    const reach = Math.min(
-      camera.horizon + CLEARANCE,
-      (area.width / 2 - CLEARANCE) / Math.abs(cos),
-      (area.height / 2 - CLEARANCE / 2) / Math.abs(sin),
-    );
+    const [dx, dy] = place(angle, camera.horizon + CLEARANCE, area);
     this.target = nearest.cell;
-    this.element.style.translate = `${x + cos * reach}px ${y + sin * reach}px`;
+    this.element.style.translate = `${x + dx}px ${y + dy}px`;
     this.arrow.style.rotate = `${angle}rad`;
     this.element.ariaLabel = `Go to unfinished cells out of sight: ${far.length}`;
     setText(this.count, String(far.length));

@@ -154,6 +154,11 @@ export class Gestures {
   }
 }
 
+/** Tells a finger that its hold has landed, on devices that can. */
+export function buzz(): void {
+  if ("vibrate" in navigator) navigator.vibrate(12);
+}
+
 function distance(p: Point, q: Point): number {
   return Math.hypot(p.x - q.x, p.y - q.y);
 }

@@ -5,11 +5,11 @@ export const Glyph = { FLAG: -1, MINE: -2, PALE_MINE: -3, CROSS: -4, TICK: -5, L
 
 /** Shapes on a 24 by 24 grid, as a filled part and a stroked part. */
 const MINE = [
-  "M12 7.4a4.6 4.6 0 100 9.2 4.6 4.6 0 000-9.2",
-  "M12 5v14M5 12h14M7.2 7.2l9.6 9.6m0-9.6l-9.6 9.6",
+  "M12 6.4a5.6 5.6 0 100 11.2 5.6 5.6 0 000-11.2M10.2 8.8a1.4 1.4 0 110 2.8 1.4 1.4 0 010-2.8",
+  "M12 4.4V7m0 10v2.6M4.4 12H7m10 0h2.6M7 7l1.2 1.2m7.6 7.6L17 17m0-10l-1.2 1.2m-7.6 7.6L7 17",
 ] as const;
 const SHAPES: Record<number, readonly [colour: string, filled: string, stroked: string]> = {
-  [Glyph.FLAG]: ["#3a2004", "M9 5.5l8.5 3.7L9 13z", "M9 18.5v-13l8.5 3.7L9 13"],
+  [Glyph.FLAG]: [INK, "M9 5.5l8.5 3.7L9 13z", "M9 18.5v-13l8.5 3.7L9 13"],
   [Glyph.MINE]: [INK, ...MINE],
   [Glyph.PALE_MINE]: ["#fff", ...MINE],
   [Glyph.CROSS]: ["#c00d30", "", "M4.5 4.5l15 15m0-15l-15 15"],

@@ -1,5 +1,5 @@
 import type { Grid } from "../engine/surface.ts";
-import { type Area, type Camera, clamp, grain, roundedPolygon, Tile } from "./camera.ts";
+import { type Area, type Camera, clamp, grain, isWithin, roundedPolygon, Tile } from "./camera.ts";
 
 /** Sizes of a cell's side, in CSS pixels. */
 const LARGEST_FITTED = 60;
@@ -11,6 +11,8 @@ const EASY_TO_TAP = 32;
 const MARGIN = 0.3;
 /** A cell's radius, in sides: that of a circle of the same area. */
 const RADIUS = 0.56;
+
+const byFinger = matchMedia("(pointer: coarse)");
 
 /** A flat view of a grid, which pans only as far as there is board to see. */
 export class GridCamera implements Camera {
@@ -74,7 +76,7 @@ export class GridCamera implements Camera {
     const column = Math.floor(this.x + (x - area.x - area.width / 2) / side);
     const row = Math.floor(this.y + (y - area.y - area.height / 2) / side);
     const inside = column >= 0 && column < grid.width && row >= 0 && row < grid.height;
-    return inside ? row * grid.width + column : -1;
+    return inside && isWithin(area, x, y, 0) ? row * grid.width + column : -1;
   }
 
   drag(dx: number, dy: number): void {
@@ -129,7 +131,8 @@ export class GridCamera implements Camera {
   private get side(): number {
     const { fitted, scale } = this;
     if (scale !== null) return fitted * scale;
-    return fitted < TOO_SMALL_TO_TAP ? EASY_TO_TAP : fitted;
+    const cramped = this.area.width / this.grid.width < TOO_SMALL_TO_TAP;
+    return cramped && byFinger.matches ? EASY_TO_TAP : fitted;
   }
 
   /** How many cells lie between the middle of the area and its edges. */

@@ -68,7 +68,7 @@ export function paintReticle(
   if (tiles[facing].normalZ < 0.5) return; // still on its way round
   const width = lineWidth(camera);
   for (const cell of neighbours[facing]) {
-    brush.ring(tiles[cell], palette.neighbour, width * 0.7, liftOf(scene, cell), 0.96);
+    brush.ring(tiles[cell], palette.neighbour, width * 0.85, liftOf(scene, cell), 0.95);
   }
   brush.casedRing(tiles[facing], "#fff", width, liftOf(scene, facing));
 }

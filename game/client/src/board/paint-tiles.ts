@@ -1,27 +1,8 @@
 import type { Brush } from "./brush.ts";
-import { type Area, clamp, type Tile } from "./camera.ts";
+import { clamp, type Tile } from "./camera.ts";
 import { Glyph } from "./glyphs.ts";
 import { type Material, type Palette, shade } from "./palette.ts";
 import { Mark, type Scene } from "./scene.ts";
-
-/** The glow round a sphere, and the dark ball that its tiles lie on. */
-export function paintCore(brush: Brush, area: Area, radius: number, palette: Palette): void {
-  const context = brush.flat();
-  const [x, y] = [area.x + area.width / 2, area.y + area.height / 2];
-  const halo = context.createRadialGradient(x, y, radius * 0.97, x, y, radius * 1.2);
-  halo.addColorStop(0, `${palette.halo}50`);
-  halo.addColorStop(0.35, `${palette.halo}1a`);
-  halo.addColorStop(1, `${palette.halo}00`);
-  context.beginPath();
-  context.arc(x, y, radius * 1.085, 0, 2 * Math.PI);
-  context.strokeStyle = halo;
-  context.lineWidth = radius * 0.23;
-  context.stroke();
-  context.beginPath();
-  context.arc(x, y, radius, 0, 2 * Math.PI);
-  context.fillStyle = palette.core;
-  context.fill();
-}
 
 /** Paints from the surface up: open cells, then the edges of hidden ones, then their faces. */
 export function paintTiles(
@@ -38,7 +19,12 @@ export function paintTiles(
       paintOpen(brush, tile, field.numbers[tile.cell], scene, palette);
       if (scene.opening(tile.cell) < 1) raised.push(tile);
     } else {
-      brush.fill(tile, shade(materialOf(tile.cell, scene, palette).side, tile.light), -0.6);
+      brush.fill(
+        tile,
+        shade(materialOf(tile.cell, scene, palette).side, tile.light * 0.7),
+        -0.5,
+        0.99,
+      );
       raised.push(tile);
     }
   }
@@ -86,7 +72,7 @@ function paintFace(brush: Brush, tile: Tile, pressed: boolean, scene: Scene, pal
     field?.state === "won" ? Math.sin(Math.PI * clamp(scene.celebrating(cell), 0, 1)) : 0;
   const lift = pressed ? -0.3 : 1 + 2 * cheer;
   const light = tile.light + (pressed ? -0.14 : cell === scene.hovered ? 0.13 : 0.5 * cheer);
-  brush.fill(tile, shade(materialOf(cell, scene, palette).top, light), lift, 0.985);
+  brush.fill(tile, shade(materialOf(cell, scene, palette).top, light), lift, 0.975);
   if (!field) return;
 
   const lost = field.state === "lost";

@@ -11,8 +11,9 @@ export interface Material {
 }
 
 export interface Palette {
-  /** What shows between the tiles of a sphere. */
+  /** What shows between the tiles of a sphere, and of a grid. */
   core: string;
+  plate: string;
   halo: string;
   open: Ramp;
   blank: Ramp;
@@ -49,12 +50,12 @@ function ramp(stops: readonly number[], brightness = 1): Ramp {
 }
 
 function material(...stops: number[]): Material {
-  return { top: ramp(stops), side: ramp(stops, 0.66) };
+  return { top: ramp(stops), side: ramp(stops, 0.74) };
 }
 
 const shared = {
-  flagged: material(0x7a3f14, 0xc9772a, 0xf5ad3c, 0xffd470),
-  safe: material(0x0b5258, 0x13988f, 0x2ed3bd, 0x84f5dd),
+  flagged: material(0xa05a1c, 0xd9862e, 0xf5ad3c, 0xffd470),
+  safe: material(0x107a7a, 0x18a89c, 0x2ed3bd, 0x84f5dd),
   exploded: material(0x7c1030, 0xd42648, 0xff5566),
 };
 
@@ -62,23 +63,25 @@ export const PALETTES: Record<Theme, Palette> = {
   dark: {
     ...shared,
     core: "#060815",
+    plate: "#070a18",
     halo: "#5a6bff",
-    open: ramp([0x0d1126, 0x171d3a, 0x283158]),
-    blank: ramp([0x0a0d1f, 0x11162e, 0x1b2242]),
-    hidden: material(0x1c1655, 0x33299a, 0x484ad6, 0x5c7af2, 0x8dbcff),
-    lit: ramp([0xb9b5a8, 0xfff6dc]),
+    open: ramp([0x141a36, 0x1e264a, 0x2f3a68]),
+    blank: ramp([0x10152d, 0x171d3b, 0x212a4f]),
+    hidden: material(0x2a2280, 0x3a30ac, 0x484ad6, 0x5c7af2, 0x8dbcff),
+    lit: ramp([0xe6dcc0, 0xfffaea]),
     numbers: ["#86c5ff", "#63e6b0", "#ff9490", "#d0adff", "#ffcb6b", "#6be4f0", "#ffffff"],
     hover: "#ffffff",
     neighbour: "#35e0cb",
   },
   light: {
     ...shared,
-    core: "#a9aacb",
+    core: "#3d3f86",
+    plate: "#cfd0e6",
     halo: "#6c74d8",
-    open: ramp([0xb4b3d2, 0xe6e4f0, 0xfffdf9, 0xffffff]),
-    blank: ramp([0xaaaacb, 0xd9d8e9, 0xeeecf3, 0xf6f4f7]),
+    open: ramp([0xc6c5e0, 0xeceaf5, 0xfffdf9, 0xffffff]),
+    blank: ramp([0xbbbbd9, 0xdfdeee, 0xeeecf3, 0xf6f4f7]),
     hidden: material(0x33299a, 0x4841c4, 0x5a63e8, 0x6f8df8, 0x9cc6ff),
-    lit: ramp([0xe0c98a, 0xffeeb0]),
+    lit: ramp([0xf2d06e, 0xffe58a]),
     numbers: ["#1c5fd6", "#0a7a55", "#cf2d3f", "#5d2bb0", "#96500a", "#087585", "#151936"],
     hover: "#2b36b8",
     neighbour: "#00b5a3",

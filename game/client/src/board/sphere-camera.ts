@@ -5,7 +5,7 @@ type Vector = [x: number, y: number, z: number];
 
 /** The share of its area that the sphere fills at zoom 1. */
 const FILL = 0.94;
-const TILE_SCALE = 0.935;
+const TILE_SCALE = 0.95;
 const LIGHT: Vector = [-0.42, -0.54, 0.73];
 
 const dot = (p: Vector, q: Vector) => p[0] * q[0] + p[1] * q[1] + p[2] * q[2];
@@ -50,7 +50,9 @@ export class SphereCamera implements Camera {
       });
       this.sites.push(site);
       this.planes.push([u, v]);
-      this.tiles.push(new Tile(cell, roundedPolygon(points, 0.24)));
+      const reach = Math.min(...points.map((point) => Math.hypot(...point)));
+      const roominess = clamp(0.35 + 0.7 * reach, 0.8, 1.08);
+      this.tiles.push(new Tile(cell, roundedPolygon(points, 0.2), roominess));
     }
   }
 

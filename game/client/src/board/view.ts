@@ -6,11 +6,12 @@ import { currentTheme, onThemeChange, wantsStillness } from "../shell/theme.ts";
 import { Brush } from "./brush.ts";
 import { type Area, type Camera, isWithin } from "./camera.ts";
 import { FarMarker, unfinishedCells } from "./far-marker.ts";
-import { type Gesture, Gestures, type Point } from "./gestures.ts";
+import { buzz, type Gesture, Gestures, type Point } from "./gestures.ts";
 import { GridCamera } from "./grid-camera.ts";
 import { Motion } from "./motion.ts";
+import { paintGrid, paintSphere } from "./paint-ground.ts";
 import { paintPointers, paintReticle } from "./paint-pointers.ts";
-import { paintCore, paintTiles } from "./paint-tiles.ts";
+import { paintTiles } from "./paint-tiles.ts";
 import { PALETTES } from "./palette.ts";
 import { type Marks, Scene } from "./scene.ts";
 import { SphereCamera } from "./sphere-camera.ts";
@@ -224,6 +225,7 @@ export class BoardView {
   private release(gesture: Gesture | null): void {
     if (!this.shown) return;
     const { scene } = this.shown;
+    if (gesture === "hold" && scene.press?.holdingSince) buzz();
     // The surface may have been replaced under the finger.
     const cell = scene.press?.cell ?? this.cellUnderLastPress();
     scene.press = null;
@@ -285,8 +287,9 @@ export class BoardView {
       (tile) => tile.normalZ > 0 && isWithin(bounds, tile.x, tile.y, overhang),
     );
     brush.begin(devicePixelRatio, camera.unit, palette);
-    if (surface.kind === "sphere") paintCore(brush, this.motion.area, camera.horizon, palette);
-    paintTiles(brush, visible, scene, palette);
+    const tiles = () => paintTiles(brush, visible, scene, palette);
+    if (surface.kind === "grid") paintGrid(brush, this.motion.area, camera, palette, tiles);
+    else paintSphere(brush, this.motion.area, camera.horizon, palette, tiles);
     paintPointers(brush, camera, scene, palette);
     if (this.showsReticle) paintReticle(brush, camera, surface.neighbours, scene, palette);
   }

@@ -64,7 +64,7 @@ export class Leaderboard {
   private readonly title = el("a", { class: "clip" });
   private readonly liveness = el("span", { class: "liveness" });
   private readonly rows = new BoardRows();
-  private readonly note = el("p", { class: "note", role: "status" });
+  private readonly note = el("p", { class: "board-note", role: "status" });
   private readonly more = el("button", { class: "button quiet", hidden: true }, "Show more");
   private readonly tabs = segmented<Tab>("Which times", TABS, "all", (tab) => {
     this.chosenTab = tab;

@@ -25,8 +25,9 @@ export interface LocalSetup {
   first?: number;
 }
 
-/** How long the server may take, in milliseconds, before the game goes on without it. */
-const START_MS = 2500;
+/** Nobody waits for this: a local board stands in, and the first dig settles which is played. */
+const START_MS = 8000;
+/** How long the server may take over a deal before the game goes on without it. */
 const DEAL_MS = 2000;
 const HARD_DEAL_MS = 4000;
 /** The server keeps a run for 24 hours; a spare is dropped well before that. */

@@ -48,13 +48,15 @@ export class SavedGame {
   }
 
   save({ deal, clock, hinted, moves }: Session): void {
-    this.stored.write({
+    const kept = this.stored.write({
       ...deal,
       game: deal.game.id,
       startedAt: clock.startedAt,
       hinted,
       moves: moves.flatMap(({ ms, action, cell }) => [ms, cell * 4 + ACTIONS.indexOf(action)]),
     });
+    // An older copy must not be resumed: it may be from before a hint or a loss.
+    if (!kept) this.forget();
   }
 
   load(): Session | undefined {

@@ -103,6 +103,12 @@ export class Table {
     return true;
   }
 
+  /** Goes back to a game that was left for a new one. Its clock has been running. */
+  takeBack(session: Session, pose: readonly number[]): void {
+    this.savedAs(session).save(session);
+    this.seat(session, pose);
+  }
+
   act(action: Action, cell: number): void {
     const { session } = this;
     if (session && !session.over) this.play(session, action, cell);

@@ -62,7 +62,8 @@ export class Hud {
   private tick(session: Session | null): void {
     clearTimeout(this.ticker);
     const ms = session?.ms ?? 0;
-    this.clock.set((ms < 60_000 ? (ms < 10_000 ? "0:0" : "0:") : "") + formatTime(ms, 0));
+    const reading = formatTime(ms, 0);
+    this.clock.set(reading.includes(":") ? reading : `0:${reading.padStart(2, "0")}`);
     if (session && !session.over) {
       this.ticker = window.setTimeout(() => this.tick(session), 1000 - (ms % 1000));
     }

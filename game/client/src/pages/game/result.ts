@@ -23,7 +23,7 @@ export interface WinContext {
 export function lossCard(session: Session, why: string, commands: ResultCommands): Child[] {
   const byChord = session.moves.at(-1)?.action === "chord";
   return [
-    el("h2", { class: "verdict lost" }, byChord ? "MINE — A FLAG WAS WRONG" : "MINE"),
+    el("h2", { class: "verdict lost" }, byChord ? "A FLAG WAS WRONG" : "THAT WAS A MINE"),
     el("p", { class: "why" }, why),
     buttons(session, commands),
   ];

@@ -7,7 +7,6 @@ import { mountLeaderboard } from "../../panels/leaderboard.ts";
 import { mountPosting } from "../../panels/posting.ts";
 import { actionFor } from "../../play/controls.ts";
 import { Dealer } from "../../play/dealer.ts";
-import { type Explanation, explainGuess, explainSafeCell } from "../../play/explanation.ts";
 import { Forge } from "../../play/forge.ts";
 import { Memory } from "../../play/memory.ts";
 import {
@@ -29,9 +28,10 @@ import { Readout } from "./readout.ts";
 import { lossCard, type ResultCommands, winCard } from "./result.ts";
 import { Stage } from "./stage.ts";
 import { Toolbar } from "./toolbar.ts";
+import { Tutor } from "./tutor.ts";
 
-/** After a loss, the mine stays in view this long before the board turns to the proof. */
-const LINGER_MS = 900;
+/** A game left after this long may have been left by a slip of the finger. */
+const WORTH_UNDOING_MS = 20_000;
 
 /** The page of either game: it passes input to the table, and shows what comes of it. */
 export class GameScreen implements TableListener, KeyCommands, ResultCommands {
@@ -45,9 +45,8 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   private readonly leaderboard: ReturnType<typeof mountLeaderboard>;
   private readonly posting: ReturnType<typeof mountPosting>;
   private readonly postingSlot = el("div", { class: "posting-slot" });
-  /** An earlier position that the board shows while a guess is explained. */
-  private rewound: Field | null = null;
-  private turnTimer = 0;
+  private readonly tutor: Tutor;
+  private ranked: Game;
 
   constructor(private readonly site: Site) {
     const query = new URLSearchParams(location.search);
@@ -58,10 +57,12 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     const main = openPage(iconButton("How to play", ICONS.help, () => this.showHowTo()));
     this.stage = new Stage(main, site);
     this.view = this.stage.view;
+    this.tutor = new Tutor(this.stage, () => this.updateReadout());
     this.hud = new Hud(site);
     this.toolbar = new Toolbar(game, this);
     this.stage.top.append(this.toolbar.choices, this.hud.element);
     this.stage.bottom.append(this.readout.element, this.toolbar.actions);
+    this.ranked = game;
     this.leaderboard = mountLeaderboard(this.stage.leaderboard, game);
     this.posting = mountPosting({ account: this.stage.account, result: this.postingSlot });
 
@@ -105,7 +106,7 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   }
 
   private get field(): Field | null {
-    return this.rewound ?? this.table.session?.field ?? null;
+    return this.tutor.rewound ?? this.table.session?.field ?? null;
   }
 
   private actionFor(gesture: Gesture, cell: number, tapDigs = this.memory.preferences.tapDigs) {
@@ -114,15 +115,12 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
 
   private gesture(gesture: Gesture, cell: number, tapDigs?: boolean): void {
     // A move aimed at an earlier position only brings the present back.
-    if (this.rewound) {
-      this.endExplanation();
+    if (this.tutor.rewound) {
+      this.tutor.end();
       return;
     }
     const action = this.actionFor(gesture, cell, tapDigs);
     if (!action) return;
-    if (gesture === "hold" && "vibrate" in navigator && navigator.userActivation.hasBeenActive) {
-      navigator.vibrate(12);
-    }
     this.table.act(action, cell);
   }
 
@@ -147,8 +145,15 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   }
 
   private start(game: Game): void {
+    const left = this.table.session;
+    const { pose } = this.view;
     history.replaceState(null, "", PAGE_OF[this.site]);
     this.table.newGame(game);
+    if (!left || left.over || left.ms < WORTH_UNDOING_MS) return;
+    this.say("You left a game unfinished.", "Go back to it", () => {
+      if (left.deal.practice) history.replaceState(null, "", permalink(left.deal));
+      this.table.takeBack(left, pose);
+    });
   }
 
   retry(): void {
@@ -167,19 +172,13 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   hint(): void {
     const { session } = this.table;
     if (!session || session.over) return;
-    this.endExplanation();
     this.table.takeHint(session);
-    this.explain(explainSafeCell(session.referee.position(), this.view.facing));
+    this.tutor.hint(session);
   }
 
   showWhy(): void {
     const { session } = this.table;
-    const guess = session?.lastGuess;
-    if (!session || !guess) return;
-    this.rewound = session.fieldBefore(guess);
-    this.view.show(this.rewound);
-    const { marks, sentence } = explainGuess(guess.before, guess.cell);
-    this.explain({ marks, sentence: `This is the board before your guess. ${sentence}` });
+    if (session?.lastGuess) this.tutor.revisit(session, session.lastGuess);
   }
 
   showHowTo(): void {
@@ -194,37 +193,38 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   dismiss(): void {
     this.stage.showSide(false);
     this.closeHowTo();
-    if (this.field?.state !== "lost") this.endExplanation();
+    this.tutor.end();
+    this.stage.hideNote();
   }
 
   // What comes of it.
 
   laid(): void {
     const { session, game } = this.table;
-    clearTimeout(this.turnTimer);
-    this.rewound = null;
+    this.tutor.forget();
     this.stage.hideNote();
     if (this.stage.cardKind !== "how-to") this.stage.hideCard();
     this.posting.withdraw();
-    this.leaderboard.show(game);
+    if (game !== this.ranked) this.leaderboard.show((this.ranked = game));
     if (session?.over) this.finish(session);
     this.changed();
   }
 
   moved(session: Session, ruling: Ruling): void {
-    if (ruling.changed) {
-      // A hint stays up while its mines are flagged, and the note of a guess until it is closed.
-      if (ruling.opened.length > 0) this.view.mark({});
-      if (ruling.opened.length > 0 && !this.stage.noteHasAction) this.endExplanation();
+    const first = session.moves.length === 1;
+    if (first) {
+      this.view.mark({});
+      this.stage.hideNote();
       this.closeHowTo();
     }
+    // A hint stays up while its mines are flagged.
+    if (ruling.opened.length > 0 || session.over) this.tutor.end();
     if (session.over) {
       this.finish(session);
     } else if (ruling.guess) {
-      const why = el("button", { class: "button", onclick: () => this.showWhy() }, "Show me why");
-      this.say("That was a guess: nothing proved it safe.", why);
-    } else if (session.moves.length === 1 && session.bbbv < session.deal.game.bbbvFloor) {
-      if (!session.deal.practice) this.say("This board came out too easy to be ranked.");
+      this.say("That was a guess: nothing proved it safe.", "Show me why", () => this.showWhy());
+    } else if (first && !session.deal.practice && session.bbbv < session.deal.game.bbbvFloor) {
+      this.say("This board came out too easy to be ranked.");
     }
     this.changed();
   }
@@ -271,12 +271,8 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     const { deal, lastGuess } = session;
     this.view.reticle = false;
     if (session.field.state === "lost" && lastGuess) {
-      const { marks, sentence } = explainGuess(lastGuess.before, lastGuess.cell);
-      const { ringed = lastGuess.cell } = marks;
-      this.view.mark(marks);
       for (const cell of session.field.exploded) this.view.pulse(cell);
-      this.turnTimer = window.setTimeout(() => this.view.lookAt(ringed), LINGER_MS);
-      this.stage.showCard("loss", lossCard(session, sentence, this));
+      this.stage.showCard("loss", lossCard(session, this.tutor.explainLoss(lastGuess), this));
     } else {
       const context = {
         best: this.memory.best(deal.game),
@@ -294,26 +290,8 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     if (this.table.session?.over) this.showResult(this.table.session);
   }
 
-  private say(text: string, action?: HTMLElement): void {
-    this.stage.showNote(text, () => this.dismiss(), action);
-  }
-
-  private explain({ marks, sentence }: Explanation): void {
-    this.view.mark(marks);
-    this.view.reticle = false;
-    if (marks.ringed !== undefined) this.view.lookAt(marks.ringed);
-    this.say(sentence);
-    this.updateReadout();
-  }
-
-  private endExplanation(): void {
-    const { session } = this.table;
-    this.stage.hideNote();
-    if (!session) return;
-    if (this.rewound) this.view.show(session.field);
-    this.rewound = null;
-    this.view.mark({});
-    if (this.site === "orb") this.view.reticle = !session.over;
-    this.updateReadout();
+  private say(text: string, offer?: string, accept?: () => void): void {
+    this.tutor.end();
+    this.stage.showNote(text, { offer: offer && accept ? { text: offer, accept } : undefined });
   }
 }

@@ -6,6 +6,11 @@ import type { Site } from "../../engine/catalog.ts";
 import { type Child, el, fill, iconButton } from "../../shell/dom.ts";
 import { ICONS } from "./icons.ts";
 
+interface NoteOptions {
+  offer?: { text: string; accept: () => void };
+  onClose?: () => void;
+}
+
 /** The layout of a game page: the board, what floats over it, and the side panel. */
 export class Stage {
   readonly view: BoardView;
@@ -14,7 +19,7 @@ export class Stage {
   readonly leaderboard = el("div", { class: "side-leaderboard" });
   readonly account = el("div", { class: "side-account" });
   private readonly card = el("section", { class: "card stage-card", hidden: true });
-  private readonly note = el("div", { class: "card note", hidden: true });
+  private readonly note = el("div", { class: "card stage-note", hidden: true });
   private readonly spoken = el("p", { class: "visually-hidden", role: "status" });
   private readonly side: HTMLElement;
   private readonly closeSide: HTMLElement;
@@ -25,9 +30,9 @@ export class Stage {
     const middle = el("div", { class: "stage-middle" }, opening, this.card);
     const title = el("h1", { class: "visually-hidden" }, site === "orb" ? "Orb" : "Quarry");
     this.stage = el("div", { class: "stage" }, title, this.top, middle, this.bottom, this.spoken);
-    this.closeSide = iconButton("Back to the game", ICONS.close, () => this.showSide(false));
-    this.closeSide.classList.add("side-close");
-    const panels = [this.closeSide, this.leaderboard, this.account];
+    this.closeSide = el("button", { class: "button side-close" }, "Back to the game");
+    this.closeSide.onclick = () => this.showSide(false);
+    const panels = [this.leaderboard, this.account, this.closeSide];
     this.side = el("aside", { class: "side", "aria-label": "Leaderboard" }, ...panels);
     main.classList.add("game");
     main.append(this.stage, this.side);
@@ -49,10 +54,6 @@ export class Stage {
     return this.card.hidden ? undefined : this.card.dataset.kind;
   }
 
-  get noteHasAction(): boolean {
-    return !this.note.hidden && this.note.childElementCount > 2;
-  }
-
   /** A card beside the board, which makes room for it. */
   showCard(kind: string, children: Child[]): void {
     this.card.dataset.kind = kind;
@@ -67,9 +68,18 @@ export class Stage {
   }
 
   /** A sentence over the foot of the board. */
-  showNote(text: string, onClose: () => void, action?: HTMLElement): void {
+  showNote(text: string, { offer, onClose }: NoteOptions = {}): void {
+    const close = () => {
+      this.hideNote();
+      onClose?.();
+    };
     this.note.hidden = false;
-    fill(this.note, el("p", {}, text), action, iconButton("Close", ICONS.close, onClose));
+    fill(
+      this.note,
+      el("p", {}, text),
+      offer && el("button", { class: "button", onclick: offer.accept }, offer.text),
+      iconButton("Close", ICONS.close, close),
+    );
     this.spoken.textContent = text;
   }
 
