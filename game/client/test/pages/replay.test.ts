@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import type { Move } from "../../src/engine/rules.ts";
+import { makeGrid } from "../../src/engine/surface.ts";
+import { Playback } from "../../src/pages/replay/playback.ts";
+import { recordingOf } from "../../src/pages/replay/recording.ts";
+import { type BoardVector, vectors } from "../engine/fixtures.ts";
+
+const moves: Move[] = [
+  { ms: 0, action: "dig", cell: 1 },
+  { ms: 100, action: "flag", cell: 0 },
+  { ms: 150, action: "look", cell: 3 },
+  { ms: 200, action: "chord", cell: 1 },
+];
+
+test("seeking back undoes moves, and seeking on makes only the new ones", () => {
+  const playback = new Playback(makeGrid(4, 1).neighbours, [0], moves);
+  playback.seek(9999);
+  assert.deepEqual([playback.ms, playback.field.state], [200, "won"]);
+  playback.seek(99);
+  assert.deepEqual([playback.field.state, playback.field.flags], ["playing", 0]);
+  assert.deepEqual(playback.seek(200), { moves: moves.slice(1), opened: [2, 3] });
+});
+
+test("stepping passes over looks", () => {
+  const playback = new Playback(makeGrid(4, 1).neighbours, [0], moves);
+  playback.seek(100);
+  assert.deepEqual([playback.adjacentMove(-1), playback.adjacentMove(1)], [0, 200]);
+});
+
+const [vector] = vectors<BoardVector>("boards");
+const score = {
+  site: "orb",
+  game: vector.game,
+  detail: `seed=${vector.seed} first=${vector.first}`,
+  mesh: vector.mesh,
+  record: {},
+};
+
+test("a score that names no mesh is shown on the one that it was verified on", () => {
+  assert.deepEqual(
+    recordingOf(score)?.mines.toSorted((a, b) => a - b),
+    vector.mines,
+  );
+});
+
+test("a score that names no board of ours has no recording", () => {
+  for (const change of [
+    { site: "other" },
+    { detail: null },
+    { detail: "seed=a first=160" },
+    { detail: "seed=a first=-1" },
+    { detail: "seed=a first=1 mesh=torus", mesh: null },
+  ]) {
+    assert.equal(recordingOf({ ...score, ...change }), null);
+  }
+});
+
+test("a replay that is missing or unreadable leaves the board and says why", () => {
+  const why = (replay: unknown) => recordingOf({ ...score, record: { replay } })?.replay as string;
+  assert.match(why(undefined), /without its moves/);
+  assert.match(why({ version: 2 }), /format/);
+  assert.match(why({ version: 1, moves: { $bytes: "!" } }), /not bytes/);
+  assert.match(why({ version: 1, moves: { $bytes: "AA" } }), /middle of a move/);
+  assert.match(why({ version: 1, moves: { $bytes: "AAA" } }), /does not start with a dig/);
+});

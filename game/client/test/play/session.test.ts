@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+import { makeBoard } from "../../src/engine/board.ts";
+import { certainCells } from "../../src/engine/solver.ts";
+import { makeSurface } from "../../src/engine/surface.ts";
+import { Clock } from "../../src/play/clock.ts";
+import { gameOrDefault } from "../../src/play/permalink.ts";
+import { SavedGame } from "../../src/play/saved-game.ts";
+import { Session } from "../../src/play/session.ts";
+
+/** Stops both of the system's clocks, and hands them to the test. */
+function clocks(t: TestContext) {
+  const now = { wall: 1_800_000_000_000, steady: 5000 };
+  t.mock.method(Date, "now", () => now.wall);
+  t.mock.method(performance, "now", () => now.steady);
+  const pass = (ms: number) => {
+    now.wall += ms;
+    now.steady += ms;
+  };
+  return { now, pass };
+}
+
+function storage() {
+  const items = new Map<string, string>();
+  const localStorage = {
+    getItem: (key: string) => items.get(key) ?? null,
+    setItem: (key: string, value: string) => void items.set(key, value),
+    removeItem: (key: string) => void items.delete(key),
+  };
+  Object.assign(globalThis, { localStorage });
+  return { items, localStorage };
+}
+
+function begin(): Session {
+  const game = gameOrDefault("orb", "s", false);
+  const surface = makeSurface(game, "session");
+  const board = makeBoard(game, surface, "session", 3);
+  const deal = { ...board, game, seed: "session", first: 3, run: "secret", practice: false };
+  const session = new Session({ ...deal, mesh: "even" }, surface);
+  session.play("dig", 3);
+  return session;
+}
+
+const safeCell = (session: Session) => certainCells(session.referee.position())?.safe[0] ?? -1;
+
+test("the clock counts a sleep, and ignores the wall clock being set back", (t) => {
+  const { now, pass } = clocks(t);
+  const clock = new Clock();
+  pass(1000);
+  now.wall += 60_000;
+  assert.equal(clock.read(), 61_000);
+  now.wall -= 3_600_000;
+  pass(10);
+  assert.equal(clock.read(), 61_010);
+});
+
+test("looks are thinned while the board turns, but where it rests is kept", (t) => {
+  const { pass } = clocks(t);
+  const session = begin();
+  for (let cell = 0; cell < 20; cell++) {
+    pass(50);
+    session.look(cell);
+  }
+  pass(5000);
+  session.look(99);
+  const looks = session.moves.slice(1).map(({ cell }) => cell);
+  assert.deepEqual(looks, [0, 5, 10, 15, 19, 99]);
+});
+
+test("a won game starts at 0 ms, runs in order, and ends on the winning move", (t) => {
+  const { pass } = clocks(t);
+  const session = begin();
+  while (!session.over) {
+    pass(70);
+    session.look(safeCell(session));
+    session.play("dig", safeCell(session));
+  }
+  const { ms } = session;
+  pass(900);
+  session.look(5);
+  assert.deepEqual(session.moves[0], { ms: 0, action: "dig", cell: 3 });
+  assert.ok(session.moves.every((move, i) => move.ms >= (session.moves[i - 1]?.ms ?? 0)));
+  assert.deepEqual([session.moves.at(-1)?.action, session.moves.at(-1)?.ms], ["dig", ms]);
+  assert.ok(session.counts);
+});
+
+test("a saved game comes back whole, with the time away on its clock", (t) => {
+  const { pass } = clocks(t);
+  storage();
+  const session = begin();
+  pass(400);
+  session.play("flag", session.deal.mines[0]);
+  session.hinted = true;
+  new SavedGame("orb", "game").save(session);
+  pass(9000);
+  const resumed = new SavedGame("orb", "game").load();
+  assert.deepEqual(resumed?.deal, session.deal);
+  assert.deepEqual(resumed.moves, session.moves);
+  assert.deepEqual([resumed.ms, resumed.hinted, resumed.field.flags], [9400, true, 1]);
+});
+
+test("a damaged save is ignored", () => {
+  const { items } = storage();
+  const saved = new SavedGame("orb", "game");
+  saved.save(begin());
+  const whole = JSON.parse(items.get("orbview.orb.game.v1") ?? "") as object;
+  const changes = [{ game: "x" }, { mines: [1] }, { moves: [0, 640] }, { moves: [] }, { seed: 1 }];
+  const texts = changes.map((change) => JSON.stringify({ ...whole, ...change }));
+  for (const text of [...texts, "{", "null", "[]"]) {
+    items.set("orbview.orb.game.v1", text);
+    assert.equal(saved.load(), undefined, text);
+  }
+});
+
+test("when storage is full, a hint cannot be undone by reloading an older save", (t) => {
+  const { localStorage } = storage();
+  const session = begin();
+  const saved = new SavedGame("orb", "game");
+  saved.save(session);
+  t.mock.method(localStorage, "setItem", () => assert.fail("over quota"));
+  session.hinted = true;
+  saved.save(session);
+  assert.equal(new SavedGame("orb", "game").load(), undefined);
+});
