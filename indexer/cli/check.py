@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Set
 
-from game.catalog import GAMES
+from game.catalog import GAMES, ORB_MESHES
 from indexer.cli.check_input import Found, find_records
 from indexer.cli.compiling import compile_if_needed
 from indexer.errors import UserError
@@ -78,6 +78,10 @@ def main(args: argparse.Namespace) -> int:
         tally[verdict.trust] += 1
         if args.json:
             print(json.dumps(_as_json(verdict)))
+            if verdict.reason is Reason.NOT_A_SCORE:
+                print(
+                    printable(f"{found.where}: {next(_describe(found, verdict))}"), file=sys.stderr
+                )
         else:
             print(f"{verdict.trust.label:10} {printable(found.where)}")
             for line in (*_describe(found, verdict), *_advise(found, did, verdict, trusted_keys)):
@@ -125,6 +129,7 @@ def _describe(found: Found, verdict: Verdict) -> Iterator[str]:
     ]
     if verdict.bbbv is not None:
         facts.append(f"3BV {verdict.bbbv} ({verdict.bbbv * 1000 / score.value:.2f} a second)")
+    if verdict.mesh in ORB_MESHES:
         facts.append(f"{verdict.mesh} mesh")
     if verdict.guesses:
         facts.append(f"guesses: {verdict.guesses}")

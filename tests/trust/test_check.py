@@ -72,7 +72,8 @@ def test_json_gives_a_line_a_record_with_what_is_known(check, saved, played):
         {"trust": "claimed", "reason": "no-checker", "flags": []},
         *[{"trust": "rejected", "reason": "not-a-score", "flags": []}] * 2,
     ]
-    assert (status, errors) == (1, "")
+    assert status == 1
+    assert f"{path}, line 5: not-a-score: site is not a string" in errors
 
 
 @pytest.mark.parametrize(
