@@ -94,6 +94,7 @@ def play_board(game_id, seed, first, mesh=None):
 
 def play(game_id="pure-160-28", seed="honest", first=0, mesh=None):
     """A pure clear that ranks. If the board is under the 3BV floor, the seed gains a suffix."""
+    assert seed.split() == [seed], "`detail` cannot carry white space in a seed"
     while (played := play_board(game_id, seed, first, mesh)).board.bbbv < GAMES[game_id].bbbv_floor:
         seed += "+"
     return played

@@ -1,7 +1,5 @@
-import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -13,14 +11,13 @@ from game.replay import codec
 from game.replay.codec import Action
 from indexer.scores.verdict import Trust
 from indexer.scores.witness import did_key_of, sign_record, to_json_bytes
-from indexer.verify.ladder import Claim, judge_claim, judge_score
+from indexer.verify.ladder import judge_claim, judge_score
 from tests.support.playing import hunt_easy_board, play, play_board
+from tests.trust.scripted import SCRIPTED, scripted_claim
 
 ALICE = "did:plc:aaaaaaaaaaaaaaaaaaaaaaaa"
 KEY = ec.generate_private_key(ec.SECP256R1())
 TRUSTED = frozenset({did_key_of(KEY)})
-VECTORS = Path(__file__).parents[1] / "vectors"
-SCRIPTED = [json.loads(line) for line in (VECTORS / "games.jsonl").read_text().splitlines()]
 
 
 @pytest.fixture(scope="module")
@@ -50,18 +47,6 @@ def version_1(data):
 def just_over(played, speed):
     """The longest time in which the board is cleared at over `speed` 3BV a second."""
     return (played.board.bbbv * 1000 - 1) // speed
-
-
-def scripted_claim(scripted, meshes):
-    """Not a record, since some of these seeds have spaces, which `detail` cannot carry."""
-    times = [0, *(ms for ms, _, _ in scripted["moves"])]
-    moves = [
-        (ms - before, Action[action.upper()], cell)
-        for before, (ms, action, cell) in zip(times, scripted["moves"], strict=False)
-    ]
-    replay = codec.decode(codec.encode(moves))
-    board = (GAMES[scripted["game"]], scripted["seed"], scripted["first"], meshes)
-    return Claim(*board, times[-1], replay, scripted["hard_total"])
 
 
 @pytest.mark.parametrize("game_id", GAMES)
