@@ -8,11 +8,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from aiohttp import web
-
 from game.pages import sign_in_problem
 from indexer.coordination import Coordination, open_coordination
-from indexer.errors import UserError
 from indexer.ingest.context import Context
 from indexer.ingest.ingester import Ingester
 from indexer.network.client import Client
@@ -26,6 +23,7 @@ from indexer.supervision import cancel, supervise
 from indexer.verify.pool import Pool
 from indexer.verify.worker import Worker
 from indexer.web.app import build_app
+from indexer.web.listener import listen
 
 log = logging.getLogger(__name__)
 
@@ -91,19 +89,8 @@ async def _serve(service: Service) -> AsyncIterator[None]:
     app = build_app(
         settings, service.index, service.coordination, service.client, service.pool, service.keyring
     )
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, settings.host, settings.port, backlog=1024).start()
-        except OSError as error:
-            raise UserError(
-                f"cannot listen on {settings.host} port {settings.port} ({error.strerror}); "
-                "set ORBVIEW_HOST or ORBVIEW_PORT"
-            ) from None
+    async with listen(app, settings.host, settings.port):
         print(f"orbview is at {settings.public_url}/", flush=True)
         if problem := sign_in_problem(settings.public_url):
             log.warning("players cannot sign in: %s", problem)
         yield
-    finally:
-        await runner.cleanup()

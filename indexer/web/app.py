@@ -39,9 +39,6 @@ from indexer.web.versions import VERSIONS, Versions
 RESOURCES = (board, score, games, player, records, live, refresh, runs, status, description)
 ENDPOINTS: list[Endpoint] = [endpoint for module in RESOURCES for endpoint in module.ENDPOINTS]
 
-# Longer than proxies keep an idle connection, or they would reuse one that we are closing.
-KEEPALIVE_SECONDS = 130
-
 
 def build_app(
     settings: Settings,
@@ -52,11 +49,7 @@ def build_app(
     keyring: Keyring,
 ) -> web.Application:
     """The app runs its own background tasks, and ends its live streams when it is shut down."""
-    app = web.Application(
-        client_max_size=MAX_BODY_BYTES,
-        # An access log would hold secret run ids.
-        handler_args={"access_log": None, "keepalive_timeout": KEEPALIVE_SECONDS},
-    )
+    app = web.Application(client_max_size=MAX_BODY_BYTES)
     app[SETTINGS] = settings
     app[INDEX] = index
     app[COORDINATION] = coordination

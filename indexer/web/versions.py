@@ -53,6 +53,11 @@ class Versions:
                 await poll.wait()
                 self._gate.check()
 
+    async def poll_now(self) -> None:
+        """Waits for a poll that begins after this call. Callers who come together share one."""
+        self._nudged.set()
+        await self.catch_up()
+
     async def of(self, topic: Topic, at_least: int = 0) -> int:
         """A topic's version. `at_least` is one that the client heard of, maybe from a peer."""
         if at_least > self.latest:

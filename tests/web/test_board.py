@@ -18,9 +18,17 @@ def other_score(value, **fields):
 
 async def test_a_board_goes_from_empty_through_pending_to_a_whole_row(api):
     empty = {
-        **{"site": "orb", "game": GAME, "unit": "ms", "higherIsBetter": False},
-        **{"period": "all", "trust": "checked", "sort": "value"},
-        **{"players": 0, "pending": 0, "cursor": None, "rows": []},
+        "site": "orb",
+        "game": GAME,
+        "unit": "ms",
+        "higherIsBetter": False,
+        "period": "all",
+        "trust": "checked",
+        "sort": "value",
+        "players": 0,
+        "pending": 0,
+        "cursor": None,
+        "rows": [],
     }
     assert await board(api) == empty
     record = orb_score(83412, createdAt="2026-12-01T11:00:00+01:00", detail="seed=a first=60")
@@ -29,9 +37,19 @@ async def test_a_board_goes_from_empty_through_pending_to_a_whole_row(api):
 
     await set_verdict(api.index, uri, record, Verdict(Trust.CHECKED, None, (Flag.FAST,), bbbv=88))
     row = {
-        **{"rank": 1, "did": ANN, "handle": None, "displayName": None, "avatar": None, "uri": uri},
-        **{"value": 83412, "createdAt": "2026-12-01T11:00:00+01:00", "detail": "seed=a first=60"},
-        **{"trust": "checked", "flags": ["fast"], "bbbv": 88, "hasReplay": False},
+        "rank": 1,
+        "did": ANN,
+        "handle": None,
+        "displayName": None,
+        "avatar": None,
+        "uri": uri,
+        "value": 83412,
+        "createdAt": "2026-12-01T11:00:00+01:00",
+        "detail": "seed=a first=60",
+        "trust": "checked",
+        "flags": ["fast"],
+        "bbbv": 88,
+        "hasReplay": False,
     }
     assert await board(api) == {**empty, "players": 1, "rows": [row]}
 

@@ -26,6 +26,20 @@ async def test_an_unknown_path_or_method_is_refused_in_the_same_shape(sqlite_api
     assert await status_of(sqlite_api, "/quarry", allow_redirects=False) == 308
 
 
+async def test_a_request_that_breaks_http_is_refused_in_the_same_shape(sqlite_api, caplog):
+    for request, cause in (
+        (b"GET /api/board?game=" + b"a" * 9000 + b" HTTP/1.1\r\n\r\n", "8190 bytes"),
+        (b"GET /healthz HTTP/1.1\r\nHost: \0\r\n\r\n", "not valid HTTP"),
+    ):
+        reader, writer = await asyncio.open_connection("127.0.0.1", sqlite_api.settings.port)
+        writer.write(request)
+        head, _, body = (await reader.read()).partition(b"\r\n\r\n")
+        writer.close()
+        assert (int(head.split()[1]), json.loads(body)["error"]) == INVALID
+        assert cause in json.loads(body)["message"]
+    assert "Traceback" not in caplog.text
+
+
 async def test_a_bug_is_logged_and_tells_the_client_nothing(sqlite_api, monkeypatch, caplog):
     monkeypatch.setattr(sqlite_api.keyring, "published", lambda: {}["secret"])
     async with sqlite_api.http.get("/api/witness") as response:

@@ -33,7 +33,9 @@ async def test_status_tells_what_the_other_roles_have_stored(api):
         "jetstream": {"connected": True, "cursor": now - MINUTE, "idleSeconds": 2},
         "reconcile": {"differences": 3},
         "verify": {"pending": 1, "waitSeconds": 30},
-        **{"scores": 2, "invalid": 4, "disowned": 5},
+        "scores": 2,
+        "invalid": 4,
+        "disowned": 5,
     }
     api.index.now = lambda: now + MINUTE
     assert not (await api.get("/api/status"))["jetstream"]["connected"]

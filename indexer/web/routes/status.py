@@ -57,7 +57,7 @@ async def get_status(request: web.Request) -> web.Response:
 
 async def get_health(request: web.Request) -> web.Response:
     """Needs only the database. Redis, the network and the other roles may all be down."""
-    await request.app[VERSIONS].catch_up()
+    await request.app[VERSIONS].poll_now()
     return json_response({"status": "ok"})
 
 

@@ -1,0 +1,144 @@
+"""The API's description and manual, held against its routes and its real answers."""
+
+import asyncio
+import re
+import sys
+from pathlib import Path
+
+import jsonschema
+import pytest
+from openapi_spec_validator import validate
+
+from game.pages import METADATA_PATH, PAGES
+from indexer.coordination import open_coordination
+from indexer.scores.verdict import Flag, Trust, Verdict
+from indexer.web.app import ENDPOINTS, build_app
+from tests.support.indexing import orb_score, put
+from tests.support.playing import play_run
+from tests.support.waiting import eventually
+from tests.web.asking import GAME, set_profile, status_of
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+PLAYER = "did:web:player.example.com"  # as in the document's examples
+
+
+def operations(document):
+    return {
+        (method.upper(), path): operation
+        for path, methods in document["paths"].items()
+        for method, operation in methods.items()
+    }
+
+
+def closed(schema):
+    """The schema, refusing any property that it does not list."""
+    if isinstance(schema, list):
+        return [closed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    extra = {"additionalProperties": False} if "properties" in schema else {}
+    return {name: closed(part) for name, part in schema.items()} | extra
+
+
+async def fill(api):
+    verdict = Verdict(Trust.WITNESSED, flags=(Flag.FAST,), mesh="even", bbbv=88)
+    uri = await put(api.index, PLAYER, orb_score(12_000), verdict, rkey="3m7xkq4fzpc2a")
+    await put(api.index, PLAYER, orb_score(5, site="darts", game=None, unit=None))
+    await put(api.index, "did:web:other.example.com", orb_score(20_000), Trust.CHECKED)
+    await set_profile(api.index, PLAYER, "player.example.com", "Player", "https://cdn.test/a")
+
+    async def dealer_is_ready():
+        return await status_of(api, "/api/runs", "POST", json={"site": "orb", "game": GAME}) == 200
+
+    await eventually(dealer_is_ready, within=240, every=0.5)
+    return uri
+
+
+async def test_the_document_is_valid_and_lists_exactly_the_routes_served(sqlite_api):
+    document = await sqlite_api.get("/openapi.json")
+    validate(document)
+    async with open_coordination(sqlite_api.settings) as coordination:
+        app = build_app(sqlite_api.settings, None, coordination, None, None, None)
+    pages = {*PAGES, *(path.rstrip("/") for path in PAGES), METADATA_PATH, "/assets/{name}"}
+    served = {(route.method, route.resource.canonical) for route in app.router.routes()}
+    api = {(method, path) for method, path in served if method != "HEAD" and path not in pages}
+    assert set(operations(document)) == api
+
+
+def test_the_manual_lists_every_route_with_its_cost_and_every_parameter():
+    listed = re.findall(r"^\| `(GET|POST) (\S+)` \|.*\| (\d+) \|$", MANUAL, re.MULTILINE)
+    assert set(listed) == {(e.method, e.path, str(e.cost)) for e in ENDPOINTS}
+    names = {param.name for e in ENDPOINTS for param in (*e.required, *e.optional)}
+    assert [name for name in names if f"`{name}`" not in MANUAL] == []
+
+
+async def test_a_real_answer_of_every_route_has_the_fields_described_and_no_other(sqlite_api):
+    api, uri = sqlite_api, await fill(sqlite_api)
+    unseen = operations(await api.get("/openapi.json"))
+    described = dict(unseen)
+
+    async def call(method, path, **options):
+        key = (method, re.sub(r"(?<=/runs/)[^/]+", "{run}", path))
+        async with api.http.request(method, path, **options) as response:
+            assert response.ok, await response.text()
+            content = described[key]["responses"][str(response.status)]["content"]
+            schema = closed(content[response.content_type]["schema"])
+            is_json = response.content_type == "application/json"
+            body = await response.json() if is_json else await response.content.readline()
+        jsonschema.validate(body if is_json else body.decode(), schema)
+        unseen.pop(key, None)
+        return body
+
+    for path, query in (
+        ("/api/board", {"game": GAME, "limit": 1, "actor": PLAYER, "value": 15_000}),
+        ("/api/board", {"site": "darts", "game": "", "actor": "nobody.test"}),
+        ("/api/score", {"uri": uri}),
+        ("/api/games", {"limit": 1}),
+        ("/api/player", {"actor": PLAYER, "limit": 1}),
+        ("/api/records", {"game": GAME}),
+        ("/api/live", {"game": GAME}),
+    ):
+        await call("GET", path, params=query)
+    for path in ("/api/witness", "/api/status", "/healthz", "/metrics", "/openapi.json"):
+        await call("GET", path)
+    await call("POST", "/api/refresh", json={"did": PLAYER})
+    run = await play_run(lambda path, body: call("POST", path, json=body))
+    await run.finish()
+    await run.record(PLAYER)
+    assert list(unseen) == []
+
+
+async def run_schemathesis(api, folder, *options):
+    await fill(api)
+    checks = (
+        "not_a_server_error,status_code_conformance,content_type_conformance,"
+        "response_headers_conformance,response_schema_conformance,"
+        "negative_data_rejection,unsupported_method"
+    )
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "schemathesis.cli", "run", f"{api.url}/openapi.json"),
+        *("--url", api.url, "--checks", checks, "--suppress-health-check", "all"),
+        *("--exclude-path", "/api/live"),  # its answer never ends
+        *("--request-timeout", "60", "--no-color", *options),
+        cwd=folder,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+    )
+    try:
+        output = (await process.communicate())[0].decode()
+    finally:
+        if process.returncode is None:
+            process.kill()
+    print(output)
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("stack", ["postgres"], indirect=True)  # the fussier about its input
+async def test_generated_requests_get_no_5xx_and_only_answers_described(api, tmp_path):
+    await run_schemathesis(api, tmp_path, "--max-examples", "25", "--seed", "1")
+
+
+@pytest.mark.long
+@pytest.mark.timeout(1800)
+async def test_many_generated_requests_get_no_5xx_and_only_answers_described(api, tmp_path):
+    await run_schemathesis(api, tmp_path, "--max-examples", "500")
