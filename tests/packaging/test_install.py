@@ -1,0 +1,109 @@
+"""Installs orbview away from the checkout and runs the main job there, unable to write to it."""
+
+import os
+import pwd
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.convergence import score, wait_for_rows, wait_until_following
+from tests.support.process import ROOT, Launcher
+
+pytestmark = pytest.mark.timeout(1200)
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture
+def folder():
+    """Not `tmp_path`, which no other user may enter."""
+    with tempfile.TemporaryDirectory(prefix="orbview-install-") as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
+
+
+@pytest.fixture
+def as_user():
+    """Options for `subprocess` that leave root behind."""
+    if os.geteuid() != 0:
+        return {}
+    nobody = pwd.getpwnam("nobody")
+    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
+@pytest.fixture
+def python(as_user):
+    """An interpreter that the user may run, which one in root's home is not."""
+    check = "import sys, venv; sys.exit(sys.version_info < (3, 11))"
+    for candidate in (os.path.realpath(sys.executable), shutil.which("python3", path=os.defpath)):
+        try:
+            if candidate and not subprocess.run([candidate, "-c", check], **as_user).returncode:
+                return candidate
+        except PermissionError:
+            continue
+    return pytest.skip("there is no Python 3.11 or later that a user other than root may run")
+
+
+def build_wheel(folder):
+    """By way of the source archive, as a release is."""
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder / "dist", ROOT)
+    (wheel,) = (folder / "dist").glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+    assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"game", "indexer"}
+    assert not [name for name in names if name.startswith("game/client/")]
+    return wheel
+
+
+def git_url(_):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this copy of the source is not a git repository")
+    return f"git+{ROOT.as_uri()}"
+
+
+def install(python, requirement, folder):
+    """With the dependencies that it declares, at their locked versions, and no others."""
+    locked = re.findall(r"^\w[^\\\n]*", (ROOT / "requirements/run.txt").read_text(), re.MULTILINE)
+    (folder / "locked.txt").write_text("\n".join(locked))
+    venv = folder / "venv"
+    run(python, "-m", "venv", "--without-pip", venv)
+    pip = (sys.executable, "-m", "pip", "--python", venv / "bin/python")
+    run(*pip, "install", "--constraint", folder / "locked.txt", requirement)
+    run("chmod", "-R", "a+rX,a-w", venv)
+    return venv
+
+
+@pytest.mark.parametrize("source", [build_wheel, git_url], ids=["wheel", "git"])
+def test_a_read_only_install_runs_the_main_job(source, folder, python, as_user, fake_network):
+    venv = install(python, source(folder), folder)
+    home = folder / "home"
+    home.mkdir()
+    os.chown(home, as_user.get("user", -1), as_user.get("group", -1))
+    alice, bob = map(fake_network.add_account, ("alice", "bob"))
+    alice.put(score(70_000), emit=False)
+
+    with Launcher(home, [venv / "bin/orbview"], **as_user) as orbview:
+        # A new user's whole environment: no Node, no compiled kernels, no settings for the store.
+        orbview.base_env = {"HOME": str(home), "PATH": str(venv / "bin"), "ORBVIEW_RATE_LIMIT": "0"}
+        server = orbview.start("run", env=fake_network.env)
+        wait_until_following(server)
+        bob.put(score(60_000))
+        wait_for_rows(server, [(bob.did, 60_000), (alice.did, 70_000)], within=300)
+
+        for page in ("/", "/quarry/"):
+            scripts = re.findall(r'<script[^>]* src="([^"]+)"', server.http.get(page).text)
+            assert scripts
+            assert all(server.http.get(script).status_code == 200 for script in scripts)
+        assert server.terminate()[0] == 0
+        assert "compiling" in server.log.lower()
+        assert "Traceback" not in server.log
+        assert list(home.rglob("orbview.db"))
