@@ -76,7 +76,7 @@ def _draw_halves(board: Board, radius: int) -> Iterator[str]:
             if (outline @ towards).max() > 0:
                 flat = _project(np.vstack([outline, hull.sites[cell]]) @ frame.T, radius)
                 yield _draw(board, _Shape(cell, flat[:-1], flat[-1]))
-        yield "</g>"
+        yield f'<circle r="{radius}" fill="none" stroke="#475569" stroke-width="2"/></g>'
 
 
 def _outlines(hull: Hull) -> list[Points]:

@@ -18,8 +18,10 @@ def answer_each(name: str, answer: Callable[[Question], Mapping[str, object]]) -
     """
     status = answered = 0
     for line, value in read_json_values(name):
-        for question in value if isinstance(value, list) else [value]:
+        for item, question in enumerate(value if isinstance(value, list) else [value], 1):
             where = f"{describe(name)}, line {line}"
+            if isinstance(value, list):
+                where += f", item {item}"
             if not isinstance(question, dict):
                 raise UserError(f"{where}: expected a JSON object, found {_brief(question)}")
             try:
@@ -45,14 +47,16 @@ def text_field(question: Question, key: str) -> str:
 
 def integer_field(question: Question, key: str) -> int:
     value = _required(question, key)
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
     if isinstance(value, bool) or not isinstance(value, int):
         raise BadRequest(f'"{key}" must be a whole number, not {_brief(value)}')
     return value
 
 
 def mesh_field(question: Question) -> str | None:
+    # The only optional key, so the only one whose misspelling would pass for a default.
+    for key in question:
+        if key != "mesh" and key.strip().casefold() == "mesh":
+            raise BadRequest(f'{_brief(key)} must be spelt "mesh"')
     return None if question.get("mesh") is None else text_field(question, "mesh")
 
 

@@ -11,13 +11,16 @@ from game.catalog import GAMES, QUARRY, require_game
 from game.errors import GameError
 from indexer.cli.batch import Question, answer_each, integer_field, mesh_field, text_field
 from indexer.cli.compiling import compile_if_needed
+from indexer.cli.reporting import escape_unencodable_output
 from indexer.errors import UserError
 from indexer.text import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", nargs="?", metavar="GAME", help=", ".join(GAMES))
-    parser.add_argument("seed", nargs="?", metavar="SEED", help="any text")
+    parser.add_argument(
+        "seed", nargs="?", metavar="SEED", help="any text; if it starts with -, put -- before GAME"
+    )
     parser.add_argument("first", nargs="?", metavar="FIRST", type=int, help="the first cell dug")
     parser.add_argument("--mesh", metavar="M", help="Orb's mesh edition: plain or even (default)")
     parser.add_argument("--svg", metavar="FILE", type=Path, help="also draw the board")
@@ -45,6 +48,7 @@ def main(args: argparse.Namespace) -> int:
         raise UserError(str(error)) from None
     if args.svg is not None:
         _draw(board, args.svg)
+    escape_unencodable_output()
     print(json.dumps(_fields(board), separators=(",", ":")) if args.json else _describe(board))
     return 0
 
@@ -78,7 +82,7 @@ def _fields(board: "game.Board") -> Mapping[str, object]:
 def _describe(board: "game.Board") -> str:
     kind = board.game
     ranked = "ranked" if board.bbbv >= kind.bbbv_floor else "too easy to rank"
-    effort = f"{board.discarded} discarded" if kind.site == QUARRY else f"{board.repairs} repairs"
+    effort = f"discarded: {board.discarded}" if kind.site == QUARRY else f"repairs: {board.repairs}"
     rows = {
         "game": f"{kind.id} ({kind.site.title()} {kind.name}: {kind.cells} cells)",
         "seed": printable(board.seed),

@@ -1,7 +1,6 @@
 """`orbview check`: the worker's own ladder, on records from a file or the network."""
 
 import argparse
-import io
 import json
 import sys
 from collections import Counter
@@ -10,6 +9,7 @@ from collections.abc import Iterator, Set
 from game.catalog import GAMES, ORB_MESHES
 from indexer.cli.check_input import Found, find_records
 from indexer.cli.compiling import compile_if_needed
+from indexer.cli.reporting import escape_unencodable_output
 from indexer.errors import UserError
 from indexer.scores.record import NotAScore, parse_score
 from indexer.scores.syntax import is_did
@@ -66,8 +66,7 @@ def main(args: argparse.Namespace) -> int:
     if args.did is not None and not is_did(args.did):
         raise UserError(f"--did needs a DID such as did:plc:…, and {args.did!r} is not one")
     records = [found for source in args.sources for found in find_records(source)]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    escape_unencodable_output()
     if any(_names_our_game(found.record) for found in records):
         compile_if_needed()
 

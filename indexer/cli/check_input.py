@@ -21,6 +21,10 @@ def find_records(source: str) -> list[Found]:
     """Every record of a file, of standard input (`-`) or behind an `at://` URI, in order."""
     if source.startswith("at://"):
         return asyncio.run(_fetch(source))
+    if is_did(source):
+        raise UserError(f"to fetch that player's scores, write at://{source}")
+    if source.startswith(("http://", "https://")):
+        raise UserError(f"only at:// URIs are fetched; save {source} to a file, or pipe it to -")
     values = list(read_json_values(source))
     if not values:
         raise UserError(f"{describe(source)} is empty")

@@ -11,6 +11,7 @@ from indexer.errors import UserError
 # Besides JSON's own white space: the byte order marks left inside concatenated files, the record
 # separator of JSON text sequences, and what editors and web pages put at the ends of lines.
 _BETWEEN_VALUES = re.compile(r"[\s\ufeff\u200b\x1a\x1e]*")
+_EXCERPT = 24
 
 
 def describe(name: str) -> str:
@@ -25,7 +26,7 @@ def read_json_values(name: str) -> Iterator[tuple[int, object]]:
     raises `UserError`, naming the line and the cause.
     """
     text = _read_text(name)
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(parse_float=_number)
     line, counted, end = 1, 0, 0
     while (start := _skip_space(text, end)) < len(text):
         line += text.count("\n", counted, start)
@@ -42,6 +43,12 @@ def read_json_values(name: str) -> Iterator[tuple[int, object]]:
         yield line, value
 
 
+def _number(text: str) -> int | float:
+    """JSON has one kind of number, and some tools save 60 as 60.0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
 def _skip_space(text: str, position: int) -> int:
     space = _BETWEEN_VALUES.match(text, position)
     return space.end() if space else position
@@ -50,14 +57,30 @@ def _skip_space(text: str, position: int) -> int:
 def _explain(error: json.JSONDecodeError, name: str, first_line: int) -> str:
     if not error.doc[error.pos :].strip():
         return f"{describe(name)}, line {first_line}: the file ends in the middle of a JSON value"
-    cause = error.msg.removesuffix(" at").removesuffix(" starting")
-    message = f"{describe(name)}, line {error.lineno}, column {error.colno}: not JSON: {cause}"
+    place = f"{describe(name)}, line {error.lineno}, column {error.colno}"
+    message = f"{place}: not JSON: {_cause(error)}"
     if error.lineno != first_line:
         message += f" (in the value that starts on line {first_line})"
     return message
 
 
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("#", "//", "/*")):
+        return "remove this comment"
+    if rest.startswith("```"):
+        return "remove this Markdown fence"
+    if rest.startswith(("'", "\u201c", "\u2018")):
+        return 'text needs straight double quotes (")'
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return f"remove the comma before {rest[0]}"
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    return f"{cause}, at {rest[:_EXCERPT].splitlines()[0]!r}"
+
+
 def _read_text(name: str) -> str:
+    if name == "-" and sys.stdin is None:
+        raise UserError("cannot read standard input: it is closed")
     try:
         data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
     except OSError as error:

@@ -1,6 +1,8 @@
-"""Progress bars, tables and plot files, for the commands that measure."""
+"""How commands show their results: text, tables, progress bars and plot files."""
 
 import argparse
+import io
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +14,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _PLOT_TYPES = (".png", ".svg", ".pdf")
+
+
+def escape_unencodable_output() -> None:
+    """A seed may be any text, and a pipe on Windows takes only one code page."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def count_up_to(most: int) -> Callable[[str], int]:

@@ -3,8 +3,10 @@
 import argparse
 import string
 from collections.abc import Mapping
+from dataclasses import asdict
 
 import game
+from game.catalog import require_game
 from game.errors import BadRequest
 from indexer.cli.batch import Question, answer_each, mesh_field, text_field
 from indexer.cli.compiling import compile_if_needed
@@ -27,13 +29,15 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _answer(question: Question) -> Mapping[str, object]:
+    kind, mesh = require_game(text_field(question, "game")), mesh_field(question)
+    mesh = kind.default_mesh if mesh is None else mesh
     solution = game.solve(
-        text_field(question, "game"),
+        kind.id,
         text_field(question, "seed"),
         [_number(cell, shown) for cell, shown in enumerate(text_field(question, "numbers"))],
-        mesh_field(question),
+        mesh,
     )
-    return {"safe": solution.safe, "mines": solution.mines, "hard_moment": solution.hard_moment}
+    return {"mesh": mesh, **asdict(solution)}
 
 
 def _number(cell: int, shown: str) -> int | None:

@@ -51,6 +51,11 @@ def test_solve_fills_in_each_line_of_the_vectors(run, monkeypatch):
     assert (status, parsed(output)) == (0, rows)
 
 
+def test_solve_names_the_mesh_that_it_assumed(run):
+    question = {"game": "pure-160-28", "seed": "", "numbers": "." * 160}
+    assert parsed(run("solve", "FILE", content=json.dumps(question))[1])[0]["mesh"] == "even"
+
+
 def test_an_undecided_position_is_marked_and_the_rest_are_answered(run, monkeypatch):
     warm_up()
     monkeypatch.setattr(exact, "_USUAL_STEPS", 4)
@@ -73,8 +78,9 @@ def test_an_undecided_position_is_marked_and_the_rest_are_answered(run, monkeypa
         f"{LINE}\n".encode("utf-8-sig") * 2,
         (json.dumps(QUESTION, indent=2) + "\n").encode() * 2,
         json.dumps([QUESTION, QUESTION], indent=2).encode(),
+        json.dumps(QUESTION | {"first": 3.0}).encode() * 2,
     ],
-    ids=["BOM and CRLF", "UTF-16", "no BOM", "CR", "concatenated", "pretty", "array"],
+    ids=["BOM and CRLF", "UTF-16", "no BOM", "CR", "concatenated", "pretty", "array", "3.0"],
 )
 def test_files_are_read_as_people_save_them(run, content):
     status, output, _ = run("board", "--batch", "FILE", content=content)
@@ -85,7 +91,15 @@ def test_files_are_read_as_people_save_them(run, content):
 @pytest.mark.parametrize(
     ("third_line", "cause"),
     [
-        (b"{'game': 1}", "line 3, column 2: not JSON"),
+        (b"{'game': 1}", "line 3, column 2: not JSON: text needs straight double quotes"),
+        (b"# boards", "line 3, column 1: not JSON: remove this comment"),
+        (b"```", "line 3, column 1: not JSON: remove this Markdown fence"),
+        (b'{"game": 1,}', "comma"),
+        (b"game,seed,first\n", "line 3, column 1: not JSON: Expecting value, at 'game,seed,first'"),
+        (b'{"game": "pure\n"}', "line 3, column 15: not JSON: Invalid control character"),
+        (b'[{"game": "pure-9x9-10", "seed": "", "first": 0}, {}]', 'line 3, item 2: "game" is'),
+        (b'{"Mesh": "plain"}', 'line 3: "Mesh" must be spelt "mesh"'),
+        (b'{"game": "pure-160-28", "seed": "", "first": 0.5}', "a whole number, not 0.5"),
         (b'{"game": "pure', "line 3, column 10: not JSON: Unterminated string"),
         (b'{"game": ', "line 3: the file ends in the middle"),
         ('"Zoë"'.encode("cp1252"), "line 3: not valid UTF-8 text (byte 0xeb)"),
@@ -128,6 +142,18 @@ def test_a_board_is_described_and_its_seed_stays_text(run):
     assert "3BV         88 (ranked" in output
     _, output, _ = run("board", "pure-9x9-10", "\x1b[2J", 0)
     assert "\x1b" not in output
+
+
+def test_a_seed_that_the_output_cannot_encode_is_escaped(monkeypatch):
+    output = io.BytesIO()
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(output, encoding="cp1252"))
+    assert main(["board", "--", "pure-9x9-10", "-球", "0"]) == 0
+    assert rb"-\u7403" in output.getvalue()
+
+
+def test_closed_standard_input_is_refused(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    assert run("solve", "-") == (2, "", "orbview: cannot read standard input: it is closed\n")
 
 
 @pytest.mark.parametrize("game_id", ["pure-160-28", "pure-12x12-22"])

@@ -101,6 +101,12 @@ def test_a_file_saved_on_windows_reads_the_same(check, saved, played, encoding):
     assert trusts(check("--json", path)) == (0, ["replayed", "replayed"])
 
 
+def test_a_whole_number_saved_with_a_point_is_an_integer(check, saved, played):
+    signed = played.witnessed(ALICE, KEY, 83_412)
+    path = saved(answer(signed | {"value": 83_412.0}), signed | {"value": 83_412.5})
+    assert trusts(check("--json", path, *TRUST_KEY)) == (1, ["witnessed", "rejected"])
+
+
 def test_a_dash_is_standard_input(check, saved, played, monkeypatch):
     data = saved(played.record()).read_bytes()
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
@@ -165,8 +171,10 @@ def test_a_strangers_text_cannot_steer_the_terminal(check, saved, played):
         ("{}", ("--did", "alice.test"), "--did needs a DID"),
         ("{}", ("--witness", ALICE), "--witness needs a P-256 did:key"),
         ("{}", ("missing.json",), "cannot read missing.json"),
+        ("{}", (ALICE,), f"write at://{ALICE}"),
+        ("{}", ("http://127.0.0.1/api/score",), "only at:// URIs are fetched"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_unreadable_input_exits_2_with_the_cause(check, tmp_path, text, options, cause):
     (tmp_path / "bad.json").write_text(text)
