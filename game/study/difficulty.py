@@ -1,6 +1,8 @@
 """How many hard moments Orb's boards have."""
 
-from statistics import median
+from typing import NamedTuple
+
+import numpy as np
 
 from game.board import make_board
 from game.catalog import GAMES, ORB
@@ -9,13 +11,19 @@ from game.study import Progress
 ORB_GAMES = tuple(game for game in GAMES.values() if game.site == ORB)
 
 
-def median_hard_totals(boards: int, progress: Progress) -> dict[str, float]:
-    """The median for each game id. A hard game climbs from the same seeds as its normal one."""
-    medians = {}
+class Quartiles(NamedTuple):
+    lower: float
+    median: float
+    upper: float
+
+
+def hard_totals(boards: int, progress: Progress) -> dict[str, Quartiles]:
+    """By game id. A hard game climbs from the same seeds as its normal one."""
+    found = {}
     for game in ORB_GAMES:
         totals = []
         for index in range(boards):
             totals.append(make_board(game.id, f"analyse-{index}", index % game.cells).hard_total)
             progress(1)
-        medians[game.id] = float(median(totals))
-    return medians
+        found[game.id] = Quartiles(*np.percentile(totals, (25, 50, 75)).tolist())
+    return found

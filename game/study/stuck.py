@@ -7,6 +7,7 @@ from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from game.generators.deal import reserved_cells
 from game.solver.chase import OPEN, OUTLOOK, STATUS
@@ -93,12 +94,14 @@ class Pairs:
 
 def close_pairs(surface: Surface, first: int) -> Pairs:
     """The unreserved pairs that touch or share two neighbours. The rest have too many witnesses."""
-    touching = np.zeros((surface.cells, surface.cells), np.bool_)
     listed = np.arange(surface.table.shape[1]) < surface.degree[:, None]
-    touching[np.nonzero(listed)[0], surface.table[listed]] = True
-    shared = touching.astype(np.float32) @ touching.astype(np.float32)
+    ends = np.nonzero(listed)[0], surface.table[listed]
+    steps = csr_array((np.ones(listed.sum(), np.int8), ends), shape=(surface.cells, surface.cells))
+    one, other = (2 * steps + steps @ steps >= 2).nonzero()
     free = ~reserved_cells(surface, first)
-    one, other = np.nonzero(np.triu((touching | (shared >= 2)) & free & free[:, None], 1))
+    wanted = (one < other) & free[one] & free[other]
+    one, other = one[wanted].astype(np.intp), other[wanted].astype(np.intp)
+    touching = steps.toarray().astype(np.bool_)
     witnesses = touching[one] ^ touching[other]
     rows = np.arange(len(one))
     witnesses[rows, one] = witnesses[rows, other] = False

@@ -129,12 +129,14 @@ def _pattern_table(found: Mapping[str, "Findings"]) -> str:
 
 
 def _hard(args: argparse.Namespace) -> None:
-    from game.study.difficulty import ORB_GAMES, median_hard_totals
+    from game.study.difficulty import ORB_GAMES, hard_totals
 
     with progress_bar(len(ORB_GAMES) * args.deals) as progress:
-        medians = median_hard_totals(args.deals, progress)
+        found = hard_totals(args.deals, progress)
     if args.json:
-        print(json.dumps(medians))
-    else:
-        rows = [[game_id, f"{median:g}"] for game_id, median in medians.items()]
-        print(f"Median hard moments of {args.deals:,} boards a game.\n\n{table(rows)}")
+        print(json.dumps({game_id: spread._asdict() for game_id, spread in found.items()}))
+        return
+    rows = [["game", "median", "middle half"]]
+    for game_id, spread in found.items():
+        rows.append([game_id, f"{spread.median:g}", f"{spread.lower:g} to {spread.upper:g}"])
+    print(f"Hard moments of {args.deals:,} boards a game.\n\n{table(rows)}")

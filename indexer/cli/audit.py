@@ -93,7 +93,8 @@ def _report(
         yield "", f"{len(shift.offsets)} shifts, every {shift.every:,} boards: {offsets}"
     bias = found.bias
     verdict = "not uniform" if bias.p_value < _SURPRISING else "no sign of bias"
-    yield "mines by cell", f"{verdict} (p = {bias.p_value:.2g})"
+    chance = f"p = {bias.p_value:.2g}" if bias.p_value > 1e-9 else "p < 1e-9"
+    yield "mines by cell", f"{verdict} ({chance})"
     yield "", f"fewest on cell {bias.lowest_cell}, {bias.lowest_ratio:.2f} times a uniform deal's"
     yield "", f"most on cell {bias.highest_cell}, {bias.highest_ratio:.2f} times"
     yield "3BV", ", ".join(f"{value} at {at}%" for at, value in found.bbbv.items())

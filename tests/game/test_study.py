@@ -1,4 +1,5 @@
 import json
+import time
 from itertools import islice
 
 import numpy as np
@@ -62,7 +63,7 @@ def test_a_topic_prints_its_table_and_plots_it(run, tmp_path, topic, expected):
 
 
 def test_hard_games_have_more_hard_moments(run):
-    medians = list(run("analyse", "hard", "--deals", 15, "--json").values())
+    medians = [row["median"] for row in run("analyse", "hard", "--deals", 15, "--json").values()]
     assert all(normal + 2 <= hard for normal, hard in zip(medians[::2], medians[1::2], strict=True))
 
 
@@ -106,6 +107,15 @@ def test_the_model_of_winmine_follows_its_description():
         assert set(board) == mines
 
 
+@pytest.fixture
+def within_20_seconds():
+    """Of this thread's own time, which a busy machine does not stretch."""
+    start = time.thread_time()
+    yield
+    assert time.thread_time() - start < 20
+
+
+@pytest.mark.usefixtures("within_20_seconds")
 def test_the_audit_finds_winmines_intermediate_cycles_and_shifts(run):
     found = run("audit", "winmine-16x16-40", "--json")
     assert found["cycles"] == [12_096, 12_064]
@@ -113,6 +123,7 @@ def test_the_audit_finds_winmines_intermediate_cycles_and_shifts(run):
     assert shifts == [(1512, 8), (1508, 8)]
 
 
+@pytest.mark.usefixtures("within_20_seconds")
 def test_the_audit_finds_winmines_beginner_cycles(run):
     assert "24,320 and 24,304" in run("audit", "winmine-8x8-10")
 
@@ -153,18 +164,23 @@ def test_our_generators_have_no_repeats_or_cycles(run, tmp_path, game_id):
     assert "<svg" in plot.read_text()
 
 
+@pytest.mark.parametrize("game_id", [k.id for k in game.GAMES.values() if k.site == "quarry"])
+def test_quarrys_floors_are_what_the_audit_measures(run, game_id):
+    found = run("audit", game_id, "--json")
+    assert (found["boards"], found["bbbv"]["0.1"]) == (20_000, game.GAMES[game_id].bbbv_floor)
+
+
 @pytest.mark.parametrize(
     "game_id",
     [
         "pure-160-28",
-        *(kind.id for kind in game.GAMES.values() if kind.site == "quarry"),
         *(
             pytest.param(game_id, marks=pytest.mark.long)
             for game_id in ("pure-320-62", "pure-600-132", "pure-1000-250")
         ),
     ],
 )
-def test_about_one_board_in_a_thousand_is_under_the_floor(game_id):
+def test_about_one_orb_board_in_a_thousand_is_under_the_floor(game_id):
     kind = game.GAMES[game_id]
     clicks = sample_game(kind, 20_000, None, quietly).bbbv
     assert np.percentile(clicks, 0.1) == pytest.approx(kind.bbbv_floor, rel=0.03, abs=0.5)
