@@ -41,6 +41,10 @@ export interface Camera {
   readonly horizon: number;
   /** The cell under the reticle. */
   readonly facing: number;
+  /** Whether a drag would move the board. */
+  readonly movable: boolean;
+  /** The player's zoom; null until they choose one, so that it follows the size of the screen. */
+  scale: number | null;
   /** The orientation and zoom, as numbers that can be stored. */
   pose: readonly number[];
 
@@ -59,6 +63,8 @@ export interface Camera {
   /** Covers this share of what is left of a glide. Returns whether more is left. */
   glide(share: number): boolean;
 }
+
+export const byFinger = matchMedia("(pointer: coarse)");
 
 export function clamp(value: number, low: number, high: number): number {
   return Math.max(low, Math.min(high, value));

@@ -12,6 +12,8 @@ export interface GestureListener {
   press(x: number, y: number, mayHold: boolean): boolean;
   /** The press is over, and was this gesture; null if it came to nothing. */
   release(gesture: Gesture | null): void;
+  /** Whether a mouse that has moved here is still on its cell, of a board that cannot move. */
+  isSlip(point: Point): boolean;
   drag(dx: number, dy: number): void;
   /** A drag was let go at this speed, in pixels a millisecond. */
   fling(vx: number, vy: number): void;
@@ -88,7 +90,7 @@ export class Gestures {
     }
     this.noticeSecondButton(event, last);
     if (!this.dragging) {
-      if (distance(point, last) < DRAG_PIXELS) return;
+      if (!this.isDrag(event, last, point)) return;
       this.dragging = true;
       this.settle(null);
       this.listener.hover(null);
@@ -103,6 +105,12 @@ export class Gestures {
       this.trail = [...this.trail.filter(({ at }) => point.at - at < FLING_WINDOW_MS), point];
       this.listener.drag(point.x - last.x, point.y - last.y);
     }
+  }
+
+  /** Quick players click while the mouse is still moving, and must not lose those clicks. */
+  private isDrag(event: PointerEvent, start: Point, end: Point): boolean {
+    if (distance(start, end) < DRAG_PIXELS) return false;
+    return event.pointerType !== "mouse" || !this.listener.isSlip(end);
   }
 
   /** Browsers report a second button going down or up as a move. */
@@ -124,7 +132,7 @@ export class Gestures {
     const end = this.sample(event);
     // On a busy page the last move, or the hold's timer, may not have been delivered yet.
     const held = this.pending === "tap" && end.at - start.at >= HOLD_MS;
-    this.settle(distance(start, end) >= DRAG_PIXELS ? null : held ? "hold" : this.pending);
+    this.settle(this.isDrag(event, start, end) ? null : held ? "hold" : this.pending);
 
     const recent = this.trail.filter(({ at }) => end.at - at < FLING_WINDOW_MS);
     if (this.pointers.size === 0 && recent.length > 1) {

@@ -1,5 +1,14 @@
 import type { Grid } from "../engine/surface.ts";
-import { type Area, type Camera, clamp, grain, isWithin, roundedPolygon, Tile } from "./camera.ts";
+import {
+  type Area,
+  byFinger,
+  type Camera,
+  clamp,
+  grain,
+  isWithin,
+  roundedPolygon,
+  Tile,
+} from "./camera.ts";
 
 /** Sizes of a cell's side, in CSS pixels. */
 const LARGEST_FITTED = 60;
@@ -12,18 +21,15 @@ const MARGIN = 0.3;
 /** A cell's radius, in sides: that of a circle of the same area. */
 const RADIUS = 0.56;
 
-const byFinger = matchMedia("(pointer: coarse)");
-
 /** A flat view of a grid, which pans only as far as there is board to see. */
 export class GridCamera implements Camera {
   readonly tiles: Tile[];
   readonly horizon = Infinity;
   facing: number;
+  scale: number | null = null;
   /** The point of the board in the middle of the area, in cells from its top left corner. */
   private x: number;
   private y: number;
-  /** Null until the player zooms, so that the choice follows the size of the screen. */
-  private scale: number | null = null;
   private area: Area = { x: 0, y: 0, width: 1, height: 1 };
   private following = false;
 
@@ -44,6 +50,11 @@ export class GridCamera implements Camera {
 
   get unit(): number {
     return this.side * RADIUS;
+  }
+
+  get movable(): boolean {
+    const [reachX, reachY] = this.reach();
+    return 2 * reachX < this.grid.width || 2 * reachY < this.grid.height;
   }
 
   get pose(): readonly number[] {

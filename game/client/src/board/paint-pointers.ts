@@ -3,7 +3,7 @@ import type { Neighbours } from "../engine/surface.ts";
 import type { Brush } from "./brush.ts";
 import { type Camera, clamp } from "./camera.ts";
 import { HOLD_MS } from "./gestures.ts";
-import { AMBER, INK, type Palette } from "./palette.ts";
+import { AMBER, INK, type Palette, TEAL_ON_BLUE } from "./palette.ts";
 import type { Scene } from "./scene.ts";
 
 /** A tap is over before its ring would appear. */
@@ -68,7 +68,8 @@ export function paintReticle(
   if (tiles[facing].normalZ < 0.5) return; // still on its way round
   const width = lineWidth(camera);
   for (const cell of neighbours[facing]) {
-    brush.ring(tiles[cell], palette.neighbour, width * 0.85, liftOf(scene, cell), 0.95);
+    const lift = liftOf(scene, cell);
+    brush.ring(tiles[cell], lift ? TEAL_ON_BLUE : palette.neighbour, width * 0.85, lift, 0.95);
   }
   brush.casedRing(tiles[facing], "#fff", width, liftOf(scene, facing));
 }

@@ -31,6 +31,7 @@ export interface Palette {
 
 export const INK = "#151936";
 export const AMBER = "#ffc24d";
+export const TEAL_ON_BLUE = "#5cf7e0";
 const SHADES = 64;
 
 export function shade(ramp: Ramp, light: number): string {

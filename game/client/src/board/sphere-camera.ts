@@ -1,10 +1,12 @@
 import type { Sphere } from "../engine/surface.ts";
-import { type Area, type Camera, clamp, grain, roundedPolygon, Tile } from "./camera.ts";
+import { type Area, byFinger, type Camera, clamp, grain, roundedPolygon, Tile } from "./camera.ts";
 
 type Vector = [x: number, y: number, z: number];
 
 /** The share of its area that the sphere fills at zoom 1. */
 const FILL = 0.94;
+/** The radius of a cell, in CSS pixels, that a finger can hit with ease. */
+const EASY_TO_TAP = 17;
 const TILE_SCALE = 0.95;
 const LIGHT: Vector = [-0.42, -0.54, 0.73];
 
@@ -27,6 +29,8 @@ function tangents([x, y, z]: Vector): [Vector, Vector] {
  */
 export class SphereCamera implements Camera {
   readonly tiles: Tile[] = [];
+  readonly movable = true;
+  scale: number | null = null;
   private readonly sites: Vector[] = [];
   private readonly planes: [Vector, Vector][] = [];
   /** The angle from a typical cell's site to its wall. */
@@ -34,7 +38,6 @@ export class SphereCamera implements Camera {
   private right: Vector = [1, 0, 0];
   private down: Vector = [0, -1, 0];
   private front: Vector = [0, 0, 1];
-  private scale = 1;
   private area: Area = { x: 0, y: 0, width: 1, height: 1 };
   private destination = -1;
 
@@ -57,7 +60,7 @@ export class SphereCamera implements Camera {
   }
 
   get horizon(): number {
-    return (Math.min(this.area.width, this.area.height) / 2) * FILL * this.scale;
+    return this.fitted * this.shownScale;
   }
 
   get unit(): number {
@@ -70,14 +73,16 @@ export class SphereCamera implements Camera {
   }
 
   get pose(): readonly number[] {
-    return [...this.right, ...this.down, ...this.front, this.scale];
+    return [...this.right, ...this.down, ...this.front, this.shownScale];
   }
 
   set pose(pose: readonly number[]) {
     if (pose.length !== 10) return;
-    [this.right, this.down, this.front] = [vectorAt(pose, 0), vectorAt(pose, 1), vectorAt(pose, 2)];
-    this.scale = 1;
-    this.zoom(pose[9]);
+    const axes = [0, 1, 2].map((row) => vectorAt(pose, row));
+    // Damaged axes would leave a resumed game with no sphere to see.
+    const sound = axes.every((p) => axes.every((q) => Math.abs(dot(p, q) - +(p === q)) < 1e-3));
+    if (sound) [this.right, this.down, this.front] = axes;
+    if (pose[9] !== this.shownScale) this.zoom(pose[9] / this.shownScale);
   }
 
   frame(area: Area): void {
@@ -119,7 +124,7 @@ export class SphereCamera implements Camera {
   }
 
   zoom(factor: number): void {
-    this.scale = clamp(this.scale * factor, 0.6, 0.36 / this.cellRadius);
+    this.scale = clamp(this.shownScale * factor, 0.6, 0.36 / this.cellRadius);
   }
 
   lookAt(cell: number): void {
@@ -146,6 +151,19 @@ export class SphereCamera implements Camera {
     this.turn(-x, -y, arrives ? angle : angle * share);
     if (arrives) this.destination = -1;
     return !arrives;
+  }
+
+  /** The radius when the whole sphere is in sight. */
+  private get fitted(): number {
+    return (Math.min(this.area.width, this.area.height) / 2) * FILL;
+  }
+
+  /** Under a finger a fine mesh starts zoomed in, at most until it fills the longer side. */
+  private get shownScale(): number {
+    if (this.scale !== null || !byFinger.matches) return this.scale ?? 1;
+    const { width, height } = this.area;
+    const filling = Math.max(width / height, height / width);
+    return clamp(EASY_TO_TAP / (this.fitted * this.cellRadius), 1, filling);
   }
 
   private onScreen(cell: number): [number, number] {

@@ -94,9 +94,10 @@ export class BoardView {
     this.steer((camera) => (camera.pose = pose));
   }
 
-  /** Shows a surface with every cell hidden. */
+  /** Shows a surface with every cell hidden. One of the same size keeps the player's zoom. */
   setSurface(surface: Surface): void {
     const camera = surface.kind === "sphere" ? new SphereCamera(surface) : new GridCamera(surface);
+    if (surface.cells === this.shown?.surface.cells) camera.scale = this.shown.camera.scale;
     this.shown = { surface, camera, scene: new Scene(surface.cells) };
     this.unfinished = [];
     this.reported = { facing: -1, pose: "" };
@@ -195,6 +196,7 @@ export class BoardView {
     new Gestures(this.canvas, {
       press: (x, y, mayHold) => this.press({ x, y }, mayHold),
       release: (gesture) => this.release(gesture),
+      isSlip: (point) => this.isSlip(point),
       drag: (dx, dy) => this.steer((camera) => camera.drag(dx, dy)),
       zoom: (factor, x, y) => this.steer((camera) => camera.zoom(factor, x, y)),
       fling: (vx, vy) => {
@@ -220,6 +222,12 @@ export class BoardView {
     this.pressedAt = point;
     this.redraw();
     return true;
+  }
+
+  private isSlip({ x, y }: Point): boolean {
+    if (!this.shown) return false;
+    const { camera, scene } = this.shown;
+    return !camera.movable && camera.cellAt(x, y) === scene.press?.cell;
   }
 
   private release(gesture: Gesture | null): void {

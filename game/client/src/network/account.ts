@@ -23,9 +23,7 @@ export const currentAccount = (): Account | undefined => stored.read();
 /** Calls back after a sign-in or sign-out, in this tab or another. */
 export function onAccountChange(listener: () => void): void {
   listeners.push(listener);
-  addEventListener("storage", (event) => {
-    if (event.key?.startsWith("orbview.account.")) listener();
-  });
+  stored.onChangeElsewhere(listener);
 }
 
 function setAccount(account: Account | undefined): void {

@@ -1,6 +1,7 @@
 /** The leaderboard's HTTP API, as `/openapi.json` describes it. */
 
-export type Trust = "rejected" | "claimed" | "checked" | "replayed" | "witnessed";
+export const TRUST_LEVELS = ["rejected", "claimed", "checked", "replayed", "witnessed"] as const;
+export type Trust = (typeof TRUST_LEVELS)[number];
 export type Period = "all" | "week" | "today";
 export type Sort = "value" | "3bvs";
 

@@ -27,6 +27,17 @@ function loopbackClientId(): string {
   return `http://localhost?${new URLSearchParams([...uris, ["scope", config.scope]]).toString()}`;
 }
 
+// Not `AbortSignal.any`, which is newer than the browsers that the build targets.
+function fetchWithDeadline(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
+  const request = new Request(input, init);
+  const either = new AbortController();
+  for (const signal of [request.signal, AbortSignal.timeout(TIMEOUT_MS)]) {
+    if (signal.aborted) either.abort(signal.reason);
+    signal.addEventListener("abort", () => either.abort(signal.reason));
+  }
+  return fetch(request, { signal: either.signal });
+}
+
 async function client(): Promise<BrowserOAuthClient> {
   const fresh =
     loaded ??
@@ -35,11 +46,7 @@ async function client(): Promise<BrowserOAuthClient> {
       handleResolver: config.handleResolverUrl,
       plcDirectoryUrl: config.plcUrl,
       allowHttp: config.allowHttp,
-      fetch: (input, init) => {
-        const request = new Request(input, init);
-        const signal = AbortSignal.any([request.signal, AbortSignal.timeout(TIMEOUT_MS)]);
-        return fetch(request, { signal });
-      },
+      fetch: fetchWithDeadline,
     }));
   return (loaded ??= fresh);
 }

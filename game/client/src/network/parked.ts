@@ -1,7 +1,8 @@
 /** Clears kept in this browser until they are posted or discarded. */
 
 import { isObject, Stored } from "../shell/storage.ts";
-import { type Clear, newRecordKey, recordOf, type ScoreRecord } from "./record.ts";
+import { TRUST_LEVELS } from "./api.ts";
+import { type Clear, recordKeyOf, recordOf, type ScoreRecord } from "./record.ts";
 import type { Verdict } from "./runs.ts";
 
 export interface Parked {
@@ -23,11 +24,17 @@ export interface Parked {
 const KEPT_PER_GAME = 5;
 const KEY = /^orbview\.parked\.(\w+)\.v1$/;
 
-const isParked = (value: unknown): value is Parked =>
-  isObject(value) &&
-  typeof value.rkey === "string" &&
-  isObject(value.record) &&
-  typeof value.record.value === "number";
+function isParked(value: unknown): value is Parked {
+  if (!isObject(value)) return false;
+  const { rkey, record, verdict, uri = "" } = value;
+  return (
+    isObject(record) &&
+    typeof record.value === "number" &&
+    [rkey, uri, record.site, record.game].every((text) => typeof text === "string") &&
+    (verdict === undefined ||
+      (isObject(verdict) && TRUST_LEVELS.some((level) => level === verdict.trust)))
+  );
+}
 
 // A key for each clear: two tabs that rewrote one list could drop each other's.
 const slots = new Map<string, Stored<Parked>>();
@@ -58,18 +65,19 @@ export function allParked(): Parked[] {
 
 /** Keeps a clear, unless it is kept already. */
 export function park(clear: Clear): Parked {
-  const record = recordOf(clear);
-  const rivals = allParked().filter((other) => other.record.game === record.game);
-  const same = rivals.find((other) => other.record.detail === record.detail);
+  const rkey = recordKeyOf(clear);
+  const same = readParked(rkey);
   if (same) return same;
 
+  const record = recordOf(clear);
+  const rivals = allParked().filter((other) => other.record.game === record.game);
   const unasked = rivals.filter((other) => !other.uri && other.wanted === undefined);
   const slowest = unasked.sort((a, b) => a.record.value - b.record.value).slice(KEPT_PER_GAME - 1);
   const posted = rivals.filter((other) => other.uri).slice(KEPT_PER_GAME - 1);
-  for (const { rkey } of [...slowest, ...posted]) discard(rkey);
+  for (const other of [...slowest, ...posted]) discard(other.rkey);
 
-  const parked = { rkey: newRecordKey(), record, run: record.replay ? clear.run : null };
-  slot(parked.rkey).write(parked);
+  const parked = { rkey, record, run: record.replay ? clear.run : null };
+  slot(rkey).write(parked);
   return parked;
 }
 

@@ -3,6 +3,7 @@
 import type { Game } from "../engine/catalog.ts";
 import { encodeReplay } from "../engine/replay.ts";
 import type { Move } from "../engine/rules.ts";
+import { Stream } from "../engine/streams.ts";
 
 export const COLLECTION = "com.minomobi.lab.score";
 
@@ -12,6 +13,8 @@ export interface Clear {
   seed: string;
   first: number;
   ms: number;
+  /** Unix time in milliseconds. */
+  wonAt: number;
   /** The last is the winning move, at `ms`. */
   moves: readonly Move[];
   cracked: number;
@@ -33,7 +36,7 @@ export interface ScoreRecord {
 }
 
 /** The unsigned record of a clear. A game too long for the limits has no replay. */
-export function recordOf(clear: Clear, now = new Date()): ScoreRecord {
+export function recordOf(clear: Clear): ScoreRecord {
   const { game } = clear;
   const words = [`seed=${clear.seed}`, `first=${clear.first}`, "guesses=0"];
   if (game.hard) words.push(`cracked=${clear.cracked}/${clear.hardTotal}`);
@@ -47,7 +50,7 @@ export function recordOf(clear: Clear, now = new Date()): ScoreRecord {
     unit: "ms",
     higherIsBetter: false,
     detail: words.join(" "),
-    createdAt: now.toISOString(),
+    createdAt: new Date(clear.wonAt).toISOString(),
     ...(replay && { replay: { version: 1, moves: { $bytes: toBase64(replay) } } }),
   };
 }
@@ -73,10 +76,13 @@ export function parseDetail(detail: string | null): Map<string, string> {
 
 const TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz";
 
-/** A timestamp identifier: microseconds, then ten random bits, in sortable base 32. */
-export function newRecordKey(nowMs = Date.now()): string {
-  const [micros, clock] = crypto.getRandomValues(new Uint16Array(2));
-  const value = (BigInt(nowMs * 1000 + (micros % 1000)) << 10n) | BigInt(clock % 1024);
+/**
+ * A timestamp identifier: microseconds, then ten more bits, in sortable base 32. It follows from
+ * the clear alone, so two tabs that see one win choose one key.
+ */
+export function recordKeyOf({ seed, wonAt }: Clear): string {
+  const stream = new Stream(seed, "key");
+  const value = (BigInt(wonAt * 1000 + stream.below(1000)) << 10n) | BigInt(stream.below(1024));
   const digits = value.toString(32).padStart(13, "0");
   return digits.replace(/./g, (digit) => TID_DIGITS[parseInt(digit, 32)]);
 }

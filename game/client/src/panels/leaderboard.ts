@@ -190,7 +190,8 @@ export class Leaderboard {
     } else if (board) {
       const summary = board.players > 0 ? countOf(board.players, "player") : this.whyEmpty();
       const pending = board.pending > 0 && `${countOf(board.pending, "score")} being checked`;
-      this.say(summary, pending);
+      const invitation = board.players === 0 && this.checkable && "A pure clear takes first place.";
+      this.say(summary, pending || invitation);
     }
   }
 

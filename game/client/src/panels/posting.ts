@@ -132,6 +132,7 @@ class Posting {
     );
     const unposted = others.filter((parked) => !parked.uri).length;
     this.waiting.hidden = others.length === 0;
+    this.waiting.classList.toggle("unposted", unposted > 0);
     fill(this.parts.summary, unposted ? `${countOf(unposted, "time")} not posted` : "Posted");
     fill(this.parts.list, ...others.map((parked) => this.listItem(parked)));
     if (focused instanceof HTMLInputElement) focused.focus();

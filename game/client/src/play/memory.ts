@@ -1,6 +1,7 @@
 import type { Game, Site } from "../engine/catalog.ts";
 import { isObject, Stored } from "../shell/storage.ts";
 import { DEFAULT_SIZE } from "./permalink.ts";
+import type { Slot } from "./saved-game.ts";
 
 export interface Preferences {
   size: string;
@@ -26,15 +27,17 @@ const areTimes = (value: unknown): value is Partial<Record<string, number>> =>
 
 /** What this browser remembers of one of the two games, besides a game in progress. */
 export class Memory {
-  /** The camera's pose, for a reload. */
-  readonly pose: Stored<readonly number[]>;
+  /** The camera's pose in each saved game. */
+  readonly poses: Record<Slot, Stored<readonly number[]>>;
   private readonly chosen: Stored<Preferences>;
   private readonly bests: Stored<Partial<Record<string, number>>>;
   /** Read once, so that a choice made in another tab never changes what a tap does here. */
   preferences: Preferences;
 
   constructor(site: Site) {
-    this.pose = new Stored<readonly number[]>(`${site}.camera`, 1, areNumbers);
+    const pose = (slot: Slot) =>
+      new Stored<readonly number[]>(`${site}.${slot}-camera`, 1, areNumbers);
+    this.poses = { game: pose("game"), practice: pose("practice") };
     this.chosen = new Stored(`${site}.preferences`, 1, isPreferences);
     this.bests = new Stored(`${site}.bests`, 1, areTimes);
     this.preferences = this.chosen.read() ?? {

@@ -14,6 +14,8 @@ interface Saved extends Omit<Deal, "game"> {
 }
 
 const ACTIONS: readonly Action[] = ["dig", "flag", "chord", "look"];
+/** Centuries away, and early enough for a date and a record key. */
+const LATEST_MS = 2 ** 43;
 
 function isSaved(site: Site, value: unknown): value is Saved {
   if (!isObject(value)) return false;
@@ -27,24 +29,29 @@ function isSaved(site: Site, value: unknown): value is Saved {
     (value.mesh === "even" || value.mesh === "plain") &&
     (value.run === null || typeof value.run === "string") &&
     [value.practice, value.hinted].every((flag) => typeof flag === "boolean") &&
-    [value.startedAt, value.hardTotal, value.discarded].every((n) => isBelow(Infinity, n)) &&
+    isBelow(LATEST_MS, value.startedAt) &&
+    [value.hardTotal, value.discarded].every((n) => isBelow(Infinity, n)) &&
     new Set(mines).size === game.mines &&
     [value.first, ...(mines as unknown[])].every((cell) => isBelow(game.cells, cell)) &&
     moves.length > 0 &&
     moves.length % 2 === 0 &&
-    moves.every((n, i) => isBelow(i % 2 ? game.cells * 4 : Infinity, n))
+    moves.every((n, i) => isBelow(i % 2 ? game.cells * 4 : LATEST_MS, n)) &&
+    moves.every((n, i) => i % 2 || i === 0 || n >= moves[i - 2])
   );
 }
 
-/** The game that a reload goes back to. Practice has its own, so a link never displaces a run. */
+/** Practice is saved apart, so that a link never displaces a run. */
+export type Slot = "game" | "practice";
+
+/** The game that a reload goes back to. */
 export class SavedGame {
   private readonly stored: Stored<Saved>;
 
   constructor(
     private readonly site: Site,
-    kind: "game" | "practice",
+    slot: Slot,
   ) {
-    this.stored = new Stored(`${site}.${kind}`, 1, (value) => isSaved(site, value));
+    this.stored = new Stored(`${site}.${slot}`, 1, (value) => isSaved(site, value));
   }
 
   save({ deal, clock, hinted, moves }: Session): void {

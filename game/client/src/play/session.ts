@@ -4,6 +4,7 @@ import { Referee, type Ruling } from "../engine/referee.ts";
 import { type Action, bbbv, Field, type Move } from "../engine/rules.ts";
 import type { Position } from "../engine/solver.ts";
 import type { Mesh, Surface } from "../engine/surface.ts";
+import type { Clear } from "../network/record.ts";
 import { Clock } from "./clock.ts";
 
 /** A board that has been dealt, and where it came from. */
@@ -73,6 +74,14 @@ export class Session {
   /** Digs, flags and chords, whether or not they changed anything. */
   get clicks(): number {
     return this.moves.filter((move) => move.action !== "look").length;
+  }
+
+  /** The game as a score is made from it. */
+  get clear(): Clear {
+    const { game, seed, first, hardTotal, run } = this.deal;
+    const { ms, moves, referee, clock } = this;
+    const wonAt = clock.startedAt + ms;
+    return { game, seed, first, ms, wonAt, moves, cracked: referee.cracked, hardTotal, run };
   }
 
   play(action: Action, cell: number): Ruling {

@@ -5,7 +5,7 @@ import type { Ruling } from "../engine/referee.ts";
 import type { Action } from "../engine/rules.ts";
 import { type Dealer, localSetup, practiceSetup, type Setup } from "./dealer.ts";
 import type { Permalink } from "./permalink.ts";
-import { SavedGame } from "./saved-game.ts";
+import { SavedGame, type Slot } from "./saved-game.ts";
 import { Session } from "./session.ts";
 
 export interface TableListener {
@@ -36,7 +36,7 @@ export class Table {
   private reserving: Promise<void> | null = null;
   /** Counts the games laid, so that a late answer for an earlier one is dropped. */
   private round = 0;
-  private readonly saves: Record<"game" | "practice", SavedGame>;
+  private readonly saves: Record<Slot, SavedGame>;
 
   constructor(
     site: Site,
@@ -55,9 +55,13 @@ export class Table {
     }
   }
 
+  get slot(): Slot {
+    return this.session?.deal.practice || this.setup?.kind === "practice" ? "practice" : "game";
+  }
+
   get standing(): Standing {
     const { session, setup } = this;
-    if (session?.deal.practice || session?.hinted || setup?.kind === "practice") return "practice";
+    if (this.slot === "practice" || session?.hinted) return "practice";
     if (session?.deal.run || setup?.kind === "witnessed") return "witnessed";
     return this.reserving ? "connecting" : "unwitnessed";
   }
@@ -95,8 +99,8 @@ export class Table {
   }
 
   /** Goes back to the saved game, or the saved practice game, if there is one that `fits`. */
-  resume(kind: "game" | "practice", pose: readonly number[], fits: (s: Session) => boolean) {
-    const session = this.saves[kind].load();
+  resume(slot: Slot, pose: readonly number[], fits: (s: Session) => boolean) {
+    const session = this.saves[slot].load();
     if (!session || !fits(session) || session.field.state === "lost") return false;
     if (session.over && session.clock.read() - session.ms > WIN_KEPT_MS) return false;
     this.seat(session, pose);
@@ -105,8 +109,11 @@ export class Table {
 
   /** Goes back to a game that was left for a new one. Its clock has been running. */
   takeBack(session: Session, pose: readonly number[]): void {
-    this.savedAs(session).save(session);
-    this.seat(session, pose);
+    const saved = this.savedAs(session);
+    // Another tab may have played on meanwhile, or taken a hint.
+    const latest = (saved.holds(session) && saved.load()) || session;
+    saved.save(latest);
+    this.seat(latest, pose);
   }
 
   act(action: Action, cell: number): void {

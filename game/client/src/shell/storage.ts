@@ -38,10 +38,14 @@ export class Stored<T> {
     }
   }
 
-  /** Calls back whenever another tab writes this value. */
+  /** Calls back whenever another page may have written this value. */
   onChangeElsewhere(callback: () => void): void {
     addEventListener("storage", ({ key }) => {
       if (key === this.key) callback();
+    });
+    // A page that the back button restores has missed every event since it was left.
+    addEventListener("pageshow", ({ persisted }) => {
+      if (persisted) callback();
     });
   }
 }

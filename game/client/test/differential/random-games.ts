@@ -5,10 +5,11 @@
 
 import { makeBoard } from "../../src/engine/board.ts";
 import { GAMES } from "../../src/engine/catalog.ts";
+import { SAFE } from "../../src/engine/chase.ts";
 import { judgeReplay } from "../../src/engine/judge.ts";
 import { Referee } from "../../src/engine/referee.ts";
 import { type Action, bbbv, type Move } from "../../src/engine/rules.ts";
-import { certainCells } from "../../src/engine/solver.ts";
+import { certainCells, chasePosition, settledCells } from "../../src/engine/solver.ts";
 import { Stream } from "../../src/engine/streams.ts";
 import { makeSurface } from "../../src/engine/surface.ts";
 import { recordOf } from "../../src/network/record.ts";
@@ -34,13 +35,16 @@ function play(referee: Referee, first: number, lapses: number) {
   const position = referee.position();
   let sample = { position, certain: certainCells(position) };
   const patience = stream.below(10) ? Infinity : stream.below(60);
+  // Most people take the easy cells first, and so meet the board's hard moments.
+  const easyFirst = stream.below(4) > 0;
   while (field.state === "playing" && moves.length < patience) {
     const now = referee.position();
     const certain = certainCells(now);
     if (!certain) throw new Error("a position was undecided");
     if (certain.hardMoment || stream.below(moves.length) === 0) sample = { position: now, certain };
 
-    const safe = pick(certain.safe);
+    const easy = easyFirst ? settledCells(chasePosition(now), SAFE) : [];
+    const safe = pick(easy.length > 0 ? easy : certain.safe);
     const number = field.neighbours[safe].find((cell) => field.open[cell]);
     const hidden = cells.filter((cell) => !field.open[cell]);
     const roll = stream.draw();
@@ -83,7 +87,7 @@ for (let index = 0; index < Number(count); index++) {
       seed,
       mesh,
       first,
-      record: recordOf(clear),
+      record: recordOf({ ...clear, wonAt: Date.now() }),
       board: {
         adjacency: adjacency(surface.neighbours),
         mines: mines.toSorted((a, b) => a - b),

@@ -24,7 +24,7 @@ test("a game keeps its latest clear, its fastest, and any that the player tried 
 });
 
 test("a late answer does not bring back a discarded clear", () => {
-  const { rkey } = park(clearOf("pure-600-132"));
+  const { rkey } = park(clearOf("pure-600-132", { seed: "late" }));
   discard(rkey);
   updateParked(rkey, { verdict: { trust: "witnessed", reason: null } });
   assert.deepEqual(timesOf("pure-600-132"), []);

@@ -104,7 +104,13 @@ test("a damaged save is ignored", () => {
   const saved = new SavedGame("orb", "game");
   saved.save(begin());
   const whole = JSON.parse(items.get("orbview.orb.game.v1") ?? "") as object;
-  const changes = [{ game: "x" }, { mines: [1] }, { moves: [0, 640] }, { moves: [] }, { seed: 1 }];
+  const changes = [
+    { game: "x" },
+    { mines: [1] },
+    { seed: 1 },
+    { startedAt: 1e20 },
+    ...[[], [0, 640], [0, 12, 900, 5, 800, 5]].map((moves) => ({ moves })),
+  ];
   const texts = changes.map((change) => JSON.stringify({ ...whole, ...change }));
   for (const text of [...texts, "{", "null", "[]"]) {
     items.set("orbview.orb.game.v1", text);

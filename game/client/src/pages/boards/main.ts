@@ -23,6 +23,12 @@ function boardInAddress(): BoardChoice {
 
 const board = el("div", { class: "card" });
 const account = el("div", { class: "card" });
+const elsewhere = el(
+  "footer",
+  {},
+  el("a", { href: "/player/" }, "Players"),
+  el("a", { href: "/status/" }, "Server status"),
+);
 const records = new RecordHistory();
 const leaderboard = new Leaderboard(board, boardInAddress(), () => records.refresh());
 const directory = new Directory((key) => {
@@ -48,7 +54,7 @@ openPage().append(
     el("h1", { class: "visually-hidden" }, "Leaderboards"),
     directory.element,
     board,
-    el("div", { class: "beside" }, records.element, account),
+    el("div", { class: "beside" }, records.element, account, elsewhere),
   ),
 );
 mountPosting({ account, result: el("div") });

@@ -18,6 +18,11 @@ class Gauge {
   }
 }
 
+/** A player's path may meet more hard moments than the total; it then only counts. */
+export function crackedReading(cracked: number, total: number | undefined): string {
+  return cracked > (total ?? 0) ? String(cracked) : `${cracked}/${total ?? "–"}`;
+}
+
 /** The figures above the board. */
 export class Hud {
   readonly element: HTMLElement;
@@ -52,7 +57,7 @@ export class Hud {
     const cracked = session?.referee.cracked ?? 0;
     const total = session?.deal.hardTotal ?? dealing?.progress?.hardTotal;
     this.cracked.element.hidden = !game.hard;
-    this.cracked.set(cracked > (total ?? 0) ? cracked : `${cracked}/${total ?? "–"}`);
+    this.cracked.set(crackedReading(cracked, total));
     const glowing = game.hard && session !== null && session.referee.hardMoment();
     this.cracked.element.classList.toggle("glowing", glowing);
     this.tick(session);

@@ -77,7 +77,7 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     const query = new URLSearchParams(location.search);
     const link = readPermalink(site, query);
     const asked = linkedGame(site, query);
-    const pose = memory.pose.read() ?? [];
+    const pose = memory.poses[link ? "practice" : "game"].read() ?? [];
     this.listen();
     if (link) {
       const isLinked = ({ deal, over }: Session) =>
@@ -101,7 +101,7 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
         this.table.session?.look(cell);
         this.updateReadout();
       },
-      rested: (pose) => this.memory.pose.write(pose),
+      rested: (pose) => this.memory.poses[this.table.slot].write(pose),
     };
   }
 
@@ -247,21 +247,10 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   }
 
   private finish(session: Session): void {
-    const { deal, ms, moves, referee } = session;
     if (session.counts) {
       // First of all, since the server's clock runs until it hears of the win.
-      const { game, seed, first, hardTotal, run } = deal;
-      this.posting.offer({
-        game,
-        seed,
-        first,
-        ms,
-        moves,
-        cracked: referee.cracked,
-        hardTotal,
-        run,
-      });
-      this.memory.recordTime(game, ms);
+      this.posting.offer(session.clear);
+      this.memory.recordTime(session.deal.game, session.ms);
     }
     this.stage.hideNote();
     this.showResult(session);

@@ -9,6 +9,8 @@ import { ICONS } from "./icons.ts";
 interface NoteOptions {
   offer?: { text: string; accept: () => void };
   onClose?: () => void;
+  /** At the head of the board, when its foot must stay in sight. */
+  high?: boolean;
 }
 
 /** The layout of a game page: the board, what floats over it, and the side panel. */
@@ -68,12 +70,13 @@ export class Stage {
   }
 
   /** A sentence over the foot of the board. */
-  showNote(text: string, { offer, onClose }: NoteOptions = {}): void {
+  showNote(text: string, { offer, onClose, high = false }: NoteOptions = {}): void {
     const close = () => {
       this.hideNote();
       onClose?.();
     };
     this.note.hidden = false;
+    this.note.classList.toggle("high", high);
     fill(
       this.note,
       el("p", {}, text),

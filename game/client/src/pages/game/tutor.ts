@@ -64,7 +64,10 @@ export class Tutor {
     // On a sphere the reticle's rings would crowd the proof.
     if (session.surface.kind === "sphere") view.reticle = false;
     if (marks.ringed !== undefined) view.lookAt(marks.ringed);
-    this.stage.showNote(sentence, { onClose: () => this.end() });
+    // A sphere turns its proof to the middle, but on a grid it may lie under the note.
+    const high =
+      session.surface.kind === "grid" && (marks.ringed ?? 0) >= session.surface.cells / 2;
+    this.stage.showNote(sentence, { onClose: () => this.end(), high });
     this.onChange();
   }
 }

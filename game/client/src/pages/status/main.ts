@@ -8,7 +8,7 @@ import "./status.css";
 
 const POLL_MS = 3000;
 
-const headline = el("h1", { role: "status" }, "Loading…");
+const headline = el("h1", { "aria-live": "polite" }, "Loading…");
 const detail = el("p", { class: "muted" });
 const list = el("ul", { class: "checks" });
 const link = (href: string, text: string) => el("a", { href }, text);
