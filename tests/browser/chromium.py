@@ -5,11 +5,32 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
+from tests.browser.hands import NO_TIMERS_FOR_LIGHT_PRESSES
+
 PATIENCE_MS = 30_000
 DESKTOP = {"viewport": {"width": 1120, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
+UNWANTED_FEATURES = [
+    # Each window would start renderers for its own toolbar, which doubles the cost of a page.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+    # The switch replaces Playwright's own, so what that needs is named again.
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsUpgrades",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+]
 QUIET = [
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -55,4 +76,5 @@ def new_context(browser, touch=False, **options):
     context = browser.new_context(**defaults | options)
     context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(WATCH_FRAMES)
+    context.add_init_script(NO_TIMERS_FOR_LIGHT_PRESSES)
     return context

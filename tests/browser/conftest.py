@@ -22,7 +22,7 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Opens a page with storage of its own. A script error or a breach of the CSP fails the test."""
+    """Opens a page with storage of its own. A script error or a CSP breach fails the test."""
     contexts, errors = [], []
 
     def note(message):

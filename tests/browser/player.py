@@ -4,9 +4,12 @@ The page has no hooks for this. The player reads the game and the camera that th
 a reload, works out the certain cells with the Python engine, and finds them on the screen.
 """
 
+import colorsys
+import json
 import math
 import re
 import time
+from collections import Counter
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -26,6 +29,13 @@ SETTLE = """async () => {
 READ = "(key) => JSON.parse(localStorage.getItem(key))"
 OPENING = "() => document.querySelector('.opening').getBoundingClientRect().toJSON()"
 
+PIXELS = """([x, y, reach]) => {
+  const canvas = document.querySelector("canvas");
+  const { left, top } = canvas.getBoundingClientRect();
+  const box = [x - left - reach, y - top - reach, 2 * reach, 2 * reach];
+  return [...canvas.getContext("2d").getImageData(...box.map((n) => n * devicePixelRatio)).data];
+}"""
+
 
 class Player:
     def __init__(self, page):
@@ -36,8 +46,8 @@ class Player:
     def open(self, url):
         self.page.goto(url)
         self.wait_for_board()
-        if not (self.stored("preferences") or {}).get("seenHowTo") and not self.started:
-            self.page.get_by_role("button", name="Got it").click()
+        if (how_to := self.page.get_by_role("button", name="Got it")).is_visible():
+            how_to.click()
         return self.settle()
 
     def wait_for_board(self):
@@ -60,14 +70,18 @@ class Player:
 
     @property
     def note(self):
-        return self.page.locator(".note")
+        return self.page.locator(".stage-note")
 
     def stored(self, name):
         site = "quarry" if urlsplit(self.page.url).path == "/quarry/" else "orb"
         return self.page.evaluate(READ, f"orbview.{site}.{name}.v1")
 
+    @property
+    def _slot(self):
+        return "practice" if "seed=" in self.page.url else "game"
+
     def _saved(self):
-        return self.stored("practice" if "seed=" in self.page.url else "game")
+        return self.stored(self._slot)
 
     @property
     def started(self):
@@ -79,7 +93,39 @@ class Player:
 
     @property
     def pose(self):
-        return self.settle().stored("camera")
+        return self.settle().stored(f"{self._slot}-camera")
+
+    @property
+    def facing(self):
+        """The cell of a sphere that is under the reticle."""
+        front, sites = self.pose[6:9], self.game.sites
+        return max(range(len(sites)), key=lambda cell: dot(sites[cell], front))
+
+    @property
+    def parked(self):
+        """The clears that wait to be posted."""
+        items = dict(self.page.evaluate("Object.entries(localStorage)"))
+        return [json.loads(items[key]) for key in sorted(items) if ".parked." in key]
+
+    @property
+    def frames(self):
+        return self.page.evaluate("frameWatch.costs.length")
+
+    def colours(self, point, reach, wait=True):
+        """The colours on the canvas within `reach` of a point, as a count of each (r, g, b)."""
+        if wait:
+            self.settle()
+        values = self.page.evaluate(PIXELS, [*point, reach])
+        return Counter(zip(values[0::4], values[1::4], values[2::4], strict=True))
+
+    def colour_of(self, cell, glyph="ink"):
+        """The name of the colour that most of a cell has, apart from its glyph."""
+        game = self.game
+        point, find = self.point_of(cell, game), self.locate(game)
+        gap = min(math.dist(point, find(other)[0]) for other in game.board.neighbours(cell))
+        names = Counter(map(name_colour, self.colours(point, round(0.35 * gap)).elements()))
+        del names[glyph]
+        return names.most_common(1)[0][0] if names else glyph
 
     # Finding cells.
 
@@ -94,7 +140,7 @@ class Player:
         pose, area = self.pose, self.page.evaluate(OPENING)
         covers = [
             box
-            for cover in self.page.locator(".far-marker:visible, .note:visible").all()
+            for cover in self.page.locator(".far-marker:visible, .stage-note:visible").all()
             if (box := cover.bounding_box())
         ]
 
@@ -108,12 +154,20 @@ class Player:
 
         return find
 
+    def direction_of(self, point):
+        """The spot of the sphere that lies under a point of the screen."""
+        pose, area, (x, y) = self.pose, self.page.evaluate(OPENING), self.centre
+        x, y = (offset / radius_of(pose, area) for offset in (point[0] - x, point[1] - y))
+        return [dot((x, y, math.sqrt(1 - x * x - y * y)), pose[axis:9:3]) for axis in range(3)]
+
     def point_of(self, cell, game=None):
         """Where the cell is, after dragging it into reach if need be."""
         for _ in range(20):
             point, reachable = self.locate(game)(cell)
             if reachable:
                 return point
+            if self.note.get_by_text("too easy").is_visible():  # one deal in a thousand
+                self.page.keyboard.press("Escape")
             self.drag_to_middle(point)
         raise AssertionError(f"cell {cell} cannot be brought into reach")
 
@@ -170,21 +224,20 @@ class Player:
           if (frameWatch.pending) await new Promise(requestAnimationFrame);
           const around = [[0, 0], [-16, -16], [16, -16], [-16, 16], [16, 16]];
           return around.every(([dx, dy]) =>
-            !document.elementFromPoint(x + dx, y + dy)?.closest(".far-marker, .note"));
+            !document.elementFromPoint(x + dx, y + dy)?.closest(".far-marker, .stage-note"));
         }"""
         return self.page.evaluate(probe, point)
 
     def clear(self, bbbv_per_second=5):
-        """Win with no guess, and no faster than this; None for as fast as can be.
+        """Win with no guess, and no faster than this; None for as fast as still counts.
 
         An unwitnessed score over 6 3BV a second does not rank, and none does over 13.
         """
         game, last = self.play_until(wins)
         if last is not None:
             point = self.point_of(last, game)
-            if bbbv_per_second:
-                seconds = max(1.05, game.board.bbbv / bbbv_per_second)
-                time.sleep(max(0, game.saved["startedAt"] / 1000 + seconds - time.time()))
+            seconds = max(1.05, game.board.bbbv / (bbbv_per_second or math.inf))
+            time.sleep(max(0, game.saved["startedAt"] / 1000 + seconds - time.time()))
             self.hand.tap(point)
         expect(self.card).to_contain_text("CLEARED")
         return self.game
@@ -198,6 +251,20 @@ def wins(game, cell):
     return won
 
 
+def name_colour(colour):
+    hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in colour))
+    if value < 0.45:
+        return "ink"
+    if saturation < 0.25:
+        return "white"
+    limits = {"red": 15, "amber": 70, "teal": 190, "blue": 290}
+    return next((name for name, limit in limits.items() if hue * 360 < limit), "red")
+
+
+def dot(p, q):
+    return sum(a * b for a, b in zip(p, q, strict=True))
+
+
 def is_within(box, point, margin):
     return (
         box["x"] + margin <= point[0] <= box["x"] + box["width"] - margin
@@ -205,12 +272,13 @@ def is_within(box, point, margin):
     )
 
 
+def radius_of(pose, area):
+    return min(area["width"], area["height"]) / 2 * 0.94 * pose[9]
+
+
 def offset_on_sphere(game, cell, pose, area):
-    radius = min(area["width"], area["height"]) / 2 * 0.94 * pose[9]
-    x, y, z = (
-        sum(a * b for a, b in zip(pose[row : row + 3], game.sites[cell], strict=True))
-        for row in (0, 3, 6)
-    )
+    radius = radius_of(pose, area)
+    x, y, z = (dot(pose[row : row + 3], game.sites[cell]) for row in (0, 3, 6))
     return x * radius, y * radius, z > 0.4
 
 

@@ -1,0 +1,201 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.community import Community, appear_signed_in, days_ago
+from tests.support.fake import FakeNetwork
+from tests.support.process import Launcher
+
+MEDIUM, SMALL, SEAM, SHALLOW = "pure-320-62", "pure-160-28", "pure-12x12-22", "pure-9x9-10"
+MARKUP = '<img src=x onerror="document.title=1"><b>Bold</b>'
+
+
+@pytest.fixture(scope="module")
+def community(tmp_path_factory):
+    with FakeNetwork() as network, Launcher(tmp_path_factory.mktemp("boards")) as launcher:
+        community = Community(launcher, network)
+        names = ("ann", "bob", "cat", "dan")
+        ann, bob, cat, dan = community.four = [community.join(name, name.title()) for name in names]
+        community.score(ann, MEDIUM, 90, "witnessed", days=30)
+        community.score(ann, MEDIUM, 400, "witnessed", days=40)
+        community.score(bob, MEDIUM, 200, "replayed", days=3)
+        community.score(cat, MEDIUM, 300, "checked")
+        community.score(dan, MEDIUM, 20, "claimed")
+        cat.follows = [ann.did]
+
+        community.crowd = [community.join(f"p{rank}") for rank in range(1, 56)]
+        for rank, account in enumerate(community.crowd, 1):
+            community.score(account, SEAM, 100 + rank, "witnessed" if rank > 45 else "checked")
+        community.settle()
+        yield community
+
+
+@pytest.fixture
+def board(new_page, community):
+    def open_board(game, site=None, viewer=None):
+        page = new_page()
+        if viewer:
+            appear_signed_in(page, viewer)
+        site = site or ("quarry" if "x" in game else "orb")
+        page.goto(f"{community.url}/boards/?site={site}&game={game}")
+        return page
+
+    return open_board
+
+
+def names(page):
+    return page.locator(".rows .name")
+
+
+def test_a_row_has_rank_verified_name_time_and_trust(board, community):
+    page = board(MEDIUM)
+    expect(names(page)).to_have_text(["Ann", "Bob", "Cat"])
+    expect(page.locator(".rows .trust")).to_have_text(["witnessed", "replayed", "checked"])
+    expect(page.locator(".rows .figure")).to_have_text(["1:30.00", "3:20.00", "5:00.00"])
+    expect(page.locator(".row").first).to_contain_text(f"@{community.four[0].handle}")
+
+
+def test_period_trust_and_tab_narrow_the_board(board):
+    page = board(MEDIUM)
+    page.get_by_label("Period").select_option("week")
+    expect(names(page)).to_have_text(["Bob", "Cat"])
+    page.get_by_label("Lowest trust shown").select_option("claimed")
+    page.get_by_label("Period").select_option("today")
+    expect(names(page)).to_have_text(["Dan", "Cat"])
+    page.get_by_role("button", name="Witnessed").click()
+    expect(page.locator(".board-note")).to_contain_text("No witnessed times in the last 24 hours.")
+
+
+def test_a_board_opens_on_witnessed_times_once_ten_players_have_one(board):
+    pressed = '.leaderboard [aria-pressed="true"]'
+    few, ten = board(MEDIUM), board(SEAM)
+    expect(names(few)).to_have_count(3)
+    expect(few.locator(pressed)).to_have_text("All times")
+    expect(names(ten)).to_have_count(10)
+    expect(ten.locator(pressed)).to_have_text("Witnessed")
+
+
+def test_the_board_can_be_ranked_by_3bv_a_second(board):
+    page = board(SEAM)
+    expect(names(page)).to_have_count(10)
+    by_time = names(page).all_inner_texts()
+    page.get_by_label("Ranking").select_option("3bvs")
+    expect(page.locator(".rows .figure")).to_contain_text(["3BV/s"] * 10)
+    paces = [float(text.split()[0]) for text in page.locator(".rows .figure").all_inner_texts()]
+    assert paces == sorted(paces, reverse=True)
+    assert names(page).all_inner_texts() != by_time
+
+
+def test_your_own_rank_shows_wherever_it_falls(board, community):
+    page = board(SEAM, viewer=community.crowd[53])
+    page.get_by_role("button", name="All times").click()
+    expect(names(page)).to_have_count(51)
+    expect(page.locator(".you .rank")).to_have_text("54")
+    expect(page.locator(".you")).to_be_in_viewport()
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator(".rows .rank")).to_have_text([str(rank) for rank in range(1, 56)])
+
+
+def test_people_you_follow_have_a_board_of_their_own(board, community):
+    stranger, cat = board(MEDIUM), board(MEDIUM, viewer=community.four[2])
+    for page in (stranger, cat):
+        page.get_by_label("Players", exact=True).select_option("following")
+    expect(stranger.locator(".board-note")).to_contain_text("Sign in")
+    expect(names(cat)).to_have_text(["Ann", "Cat"])
+
+
+def test_rows_arrive_and_leave_live_and_names_stay_text(board, community):
+    page = board(SMALL)
+    expect(page.locator(".board-note")).to_contain_text("No times yet.")
+    expect(page.locator(".liveness")).to_have_text("Live")
+    eve = community.join("eve", MARKUP)
+    uri = community.score(eve, SMALL, 60)
+    expect(names(page)).to_have_text([MARKUP])
+    expect(page.locator(".rows img, .rows b")).to_have_count(0)
+    eve.delete(uri.rpartition("/")[2])
+    expect(names(page)).to_have_count(0)
+
+
+def test_an_avatar_is_shown_and_a_broken_one_leaves_the_initial(new_page, community):
+    for seconds, name in enumerate(("fay", "gus"), 50):
+        account = community.join(name)
+        account.avatar = f"https://cdn.example.com/{name}.svg"
+        community.score(account, SHALLOW, seconds)
+    page = new_page()
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>'
+    page.route(
+        "**/fay.svg", lambda route: route.fulfill(body=picture, content_type="image/svg+xml")
+    )
+    page.route("**/gus.svg", lambda route: route.abort())
+    page.goto(f"{community.url}/boards/?site=quarry&game={SHALLOW}")
+    expect(page.locator(".rows .avatar")).to_have_text(["F", "G"])
+    expect(page.locator(".rows img")).to_have_count(1)
+    expect(page.locator(".rows img")).to_have_js_property("naturalWidth", 8)
+
+
+def test_another_sites_board_can_be_found_and_read(board, community):
+    site = "<i>darts</i>"
+    for account, points in zip(community.four, (1200, 3400), strict=False):
+        score = {"site": site, "game": "a&b", "unit": "pts", "value": points}
+        account.put(score | {"createdAt": days_ago(1)})
+    community.settle()
+    page = board(MEDIUM)
+    page.get_by_label("Site").select_option(label=site)
+    expect(page.locator(".rows .figure")).to_have_text(["3,400 pts", "1,200 pts"])
+    expect(page.get_by_role("button", name="Witnessed")).to_be_hidden()
+    page.reload()
+    expect(page.locator(".leaderboard h2")).to_have_text(f"{site} · a&b")
+    page.go_back()
+    expect(names(page)).to_have_text(["Ann", "Bob", "Cat"])
+
+
+def test_a_board_shows_how_its_witnessed_record_fell(board):
+    page = board(MEDIUM)
+    expect(page.locator(".records li .figure")).to_have_text(["1:30.00", "6:40.00"])
+    dots = page.locator(".records circle")
+    expect(dots).to_have_count(2)
+    older, newer = (dot.bounding_box() for dot in dots.all())
+    assert older["x"] < newer["x"]
+    assert older["y"] < newer["y"]
+
+
+def test_a_board_says_that_it_is_loading(new_page, community):
+    page = new_page()
+    page.route("**/api/board?*", lambda route: None)
+    page.goto(f"{community.url}/boards/")
+    expect(page.locator(".board-note")).to_have_text("Loading…")
+
+
+def test_the_board_beside_a_game_follows_its_size_and_hard_mode(new_page, community):
+    page = new_page()
+    page.goto(community.url)
+    expect(names(page)).to_have_text(["Ann", "Bob", "Cat"])
+    page.get_by_role("button", name="Hard").click()
+    expect(page.locator(".leaderboard h2")).to_have_text("Orb · Medium, hard")
+    expect(page.locator(".board-note")).to_contain_text("No times yet.")
+
+
+def test_an_outage_is_explained_and_the_board_recovers_by_itself(board, community):
+    page = board(MEDIUM)
+    expect(names(page)).to_have_count(3)
+    community.server.terminate()
+    try:
+        expect(page.locator(".liveness")).to_have_text("Offline")
+        expect(names(page)).to_have_count(3)
+        page.get_by_label("Period").select_option("week")
+        expect(page.locator(".board-note")).to_contain_text("cannot be reached")
+    finally:
+        community.server.start(wait=True)
+    expect(names(page)).to_have_text(["Bob", "Cat"])
+    expect(page.locator(".liveness")).to_have_text("Live")
+
+
+def test_the_status_page_follows_the_indexer(new_page, community):
+    page = new_page()
+    page.goto(f"{community.url}/status/")
+    expect(page.locator(".checks .figure")).to_have_text(
+        [re.compile("Connected|Quiet"), "Done", "Idle", re.compile(r"\d+ difference")]
+    )
+    page.route("**/api/status*", lambda route: route.abort())
+    expect(page.get_by_role("heading", level=1)).to_have_text("Not answering")

@@ -1,0 +1,269 @@
+"""Signing in and posting, through the reference PDS's own OAuth pages."""
+
+import itertools
+import re
+from urllib.parse import parse_qsl, urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.player import Player
+from tests.browser.runs import clear_witnessed, wait_until_dealing
+from tests.browser.saved import STORAGE_V1, plant
+from tests.support.process import Launcher
+from tests.support.reference import ReferenceNetwork
+from tests.support.waiting import wait_until
+
+QUICK_GAME = "/quarry/?size=shallow"
+PUT = "**/xrpc/com.atproto.repo.putRecord"
+NAMES = (f"poster{number}" for number in itertools.count())
+
+EXPIRE_TOKEN = """async (did) => {
+  const done = (request) =>
+    new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const database = await done(indexedDB.open("@atproto-oauth-client"));
+  const sessions = () => database.transaction("session", "readwrite").objectStore("session");
+  const session = await done(sessions().get(did));
+  session.value.tokenSet.expires_at = new Date(0).toISOString();
+  await done(sessions().put(session, did));
+  database.close();
+}"""
+
+
+@pytest.fixture(scope="module")
+def network(reference_pds):
+    with ReferenceNetwork(reference_pds) as network:
+        yield network
+
+
+@pytest.fixture(scope="module")
+def server(network, tmp_path_factory):
+    with Launcher(tmp_path_factory.mktemp("posting")) as launcher:
+        yield wait_until_dealing(launcher.start("run", env=network.env))
+
+
+@pytest.fixture
+def account(network):
+    return network.create_player(next(NAMES))
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def sign_in(page, account, form=".posting", typed=None, answer="Authorize"):
+    home = page.url.partition("?")[0]
+    page.locator(form).get_by_label("Handle").fill(typed or account.handle)
+    page.keyboard.press("Enter")
+    page.locator("input[name=password]").fill(account.password)
+    press(page, "Sign in")
+    press(page, answer)
+    page.wait_for_url(lambda url: url.startswith(home))
+
+
+def signed_in_page(new_page, server, account):
+    page = new_page()
+    page.goto(f"{server.url}/boards/")
+    sign_in(page, account, ".account")
+    expect(page.locator(".identity a")).to_have_text(f"@{account.handle}")
+    return page
+
+
+def posted(page):
+    return page.get_by_role("link", name="Watch the replay")
+
+
+def problem(page):
+    return page.locator(".post-actions > .problem")
+
+
+def test_a_clear_is_posted_after_sign_in_and_watched_from_a_second_page(new_page, server, account):
+    onlooker = new_page()
+    Player(onlooker).open(f"{server.url}/?size=s")
+    expect(onlooker.locator(".liveness")).to_have_text("Live")
+
+    page = new_page()
+    asked, scopes = [], []
+    page.on("request", lambda request: asked.append(request.url))
+    page.on(
+        "request",
+        lambda request: (
+            request.url.endswith("/oauth/par") and scopes.append(request.post_data_json["scope"])
+        ),
+    )
+    game = clear_witnessed(page, f"{server.url.replace('127.0.0.1', 'localhost')}/?size=s")
+    assert not [url for url in asked if "oauth" in url]
+    sign_in(page, account, typed=f"  @{account.handle.upper()} ")
+    expect(posted(page)).to_be_visible()
+    assert set(scopes) == {"atproto repo:com.minomobi.lab.score"}
+
+    row = onlooker.locator(".row", has_text=account.handle)
+    expect(row.locator(".trust")).to_have_text("witnessed")
+    expect(page.locator(".row.you")).to_contain_text(account.handle)
+    assert f"{server.url}/api/refresh" in asked
+    page.reload()
+    expect(posted(page)).to_be_visible()
+    (record,) = account.records()
+    run = server.http.post(f"/api/runs/{game.saved['run']}/record", json={"did": account.did})
+    assert record["value"] == run.json()["record"]
+
+    row.click()
+    expect(onlooker.get_by_label("Verdict")).to_contain_text("dealt the board fresh")
+    onlooker.get_by_label("Speed").select_option("16")
+    press(onlooker, "Play")
+    expect(onlooker.locator(".replay-caption")).to_have_text("Cleared")
+
+
+def test_a_phone_posts_a_local_board_with_its_replay(new_page, server, account):
+    page = new_page(touch=True)
+    page.route("**/api/runs", lambda route: route.fulfill(status=429, json={}))
+    Player(page).open(server.url + "/quarry/?size=seam").clear()
+    expect(page.locator(".witness-note")).to_contain_text("Unwitnessed")
+    sign_in(page, account, typed=f"https://bsky.app/profile/{account.handle}")
+    posted(page).click()
+    expect(page.locator(".verdict .trust")).to_have_text("replayed")
+
+
+def test_a_wrong_handle_or_a_declined_sign_in_keeps_the_time(new_page, server, account):
+    page = new_page()
+    clear_witnessed(page, server.url + QUICK_GAME)
+    for typed, message in [("a@b.com", "not a handle"), ("nobody.test", "No account was found")]:
+        page.locator(".posting").get_by_label("Handle").fill(typed)
+        press(page, "Sign in and post")
+        expect(page.locator(".posting .problem")).to_contain_text(message)
+
+    sign_in(page, account, answer="Deny access")
+    expect(problem(page)).to_have_text("Sign-in was declined. Your time is kept here.")
+    page.keyboard.press("2")
+    expect(page.locator(".parked summary")).to_have_text("1 time not posted")
+    assert account.records() == []
+
+
+def test_a_missing_scope_is_explained_and_nothing_loops(new_page, server, account):
+    def grant_less(route):
+        form = dict(parse_qsl(route.request.post_data)) | {"scope": "atproto"}
+        route.continue_(post_data=urlencode(form))
+
+    page = new_page()
+    page.route("**/oauth/par", grant_less)
+    refusals = []
+    page.on("response", lambda answer: answer.status == 403 and refusals.append(answer.url))
+    clear_witnessed(page, server.url + QUICK_GAME)
+    sign_in(page, account)
+    expect(problem(page)).to_contain_text("did not grant the permission to write scores")
+    page.reload()
+    expect(page.get_by_role("button", name="Post time")).to_be_enabled()
+    expect(posted(page)).to_have_count(0)
+    assert len(refusals) == 1
+    assert account.records() == []
+
+
+def test_a_refusal_an_outage_and_a_lost_answer_end_in_one_record(new_page, server, account):
+    def lose_the_answer(route):
+        answer = route.fetch()
+        route.abort() if answer.ok else route.fulfill(response=answer)
+
+    page = signed_in_page(new_page, server, account)
+    clear_witnessed(page, server.url + QUICK_GAME)
+    refusal = {"error": "RateLimitExceeded", "message": "<b>Slow down</b>"}
+    page.route(PUT, lambda route: route.fulfill(status=429, json=refusal))
+    press(page, "Post time")
+    expect(problem(page)).to_contain_text("refused (429: <b>Slow down</b>)")
+
+    for fault, written in [(lambda route: route.abort(), 0), (lose_the_answer, 1)]:
+        page.route(PUT, fault)
+        press(page, "Try again")
+        expect(problem(page)).to_contain_text("cannot be reached. Your time is kept here.")
+        assert len(account.records()) == written
+
+    page.unroute(PUT)
+    press(page, "Try again")
+    expect(posted(page)).to_be_visible()
+    assert len(account.records()) == 1
+
+
+def test_a_witness_that_stops_answering_is_the_players_to_give_up(new_page, server, account):
+    page = signed_in_page(new_page, server, account)
+    clear_witnessed(page, server.url + QUICK_GAME)
+    page.route("**/api/runs/*/record", lambda route: route.abort())
+    press(page, "Post time")
+    expect(problem(page)).to_contain_text("witnessed it is not answering")
+    press(page, "Post unwitnessed")
+    expect(page.locator(".posted")).to_contain_text("Posted, unwitnessed.")
+    (record,) = account.records()
+    assert "replay" in record["value"]
+    assert "signatures" not in record["value"]
+
+
+def test_a_time_kept_longer_than_its_run_is_posted_as_it_was_parked(new_page, server, account):
+    key = "orbview.parked.3mbcvm2222222.v1"
+    page = signed_in_page(new_page, server, account)
+    plant(page, server.url, {key: STORAGE_V1[key]})
+    page.goto(f"{server.url}/player/")
+    page.locator(".parked summary").click()
+    press(page, "Post")
+    expect(page.locator(".posted")).to_contain_text("Posted, unwitnessed.")
+    (record,) = account.records()
+    assert record["uri"].endswith("/3mbcvm2222222")
+    assert record["value"] == STORAGE_V1[key]["record"]
+
+
+def test_two_tabs_post_at_once_on_an_expired_token(new_page, server, account):
+    first = signed_in_page(new_page, server, account)
+    player = Player(first).open(server.url + QUICK_GAME)
+    player.clear()
+    first.keyboard.press("r")
+    player.wait_for_board().clear()
+    second = first.context.new_page()
+    refreshes = []
+    for tab in (first, second):
+        tab.goto(f"{server.url}/player/")
+        tab.locator(".parked summary").click()
+        tab.on("response", lambda answer: "/oauth/token" in answer.url and refreshes.append(answer))
+    first.evaluate(EXPIRE_TOKEN, account.did)
+
+    click_at = """([index, at]) => void setTimeout(
+      () => document.querySelectorAll(".parked li")[index].querySelector(".primary").click(),
+      at - Date.now())"""
+    moment = first.evaluate("Date.now() + 500")
+    for index, tab in enumerate((first, second)):
+        tab.evaluate(click_at, [index, moment])
+    for tab in (first, second):
+        expect(tab.locator(".parked summary")).to_have_text("Posted")
+        expect(tab.locator(".identity a")).to_have_text(f"@{account.handle}")
+    assert len(account.records()) == 2
+    assert sum(answer.ok for answer in refreshes) == 1
+
+
+def test_a_player_deletes_a_score_and_signs_out(new_page, server, account):
+    for value in (20, 30):
+        account.put({"site": "darts", "value": value, "createdAt": "2026-01-01T00:00:00Z"})
+    wait_until(lambda: len(server.get("/api/player", actor=account.did)["history"]) == 2)
+    page = signed_in_page(new_page, server, account)
+    page.locator(".identity a").click()
+    expect(page.locator(".bests .figure")).to_have_text("30")
+    press(page, "Delete 30")
+    press(page, "Delete")
+    expect(page.locator(".bests .figure")).to_have_text("20")
+    assert [record["value"]["value"] for record in account.records()] == [20]
+
+    with page.expect_response(re.compile("/oauth/revoke")):
+        press(page, "Sign out")
+    expect(page.get_by_role("button", name="Sign in", exact=True)).to_be_visible()
+    expect(page.get_by_role("button", name="Delete 20")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("public_url", "why"),
+    [
+        ("http://scores.example.com", "Sign-in needs HTTPS"),
+        ("https://scores.example.com", "Sign-in works only at https://scores.example.com"),
+    ],
+)
+def test_where_sign_in_cannot_work_the_button_says_why(new_page, orbview, public_url, why):
+    server = orbview.start("run", "--offline", env={"ORBVIEW_PUBLIC_URL": public_url})
+    page = new_page()
+    page.goto(f"{server.url}/boards/")
+    expect(page.get_by_role("button", name="Sign in")).to_be_disabled()
+    expect(page.locator(".sign-in")).to_contain_text(why)
+    assert ("Sign-in needs" in server.log) == why.startswith("Sign-in needs")

@@ -1,0 +1,94 @@
+"""What players' browsers hold outlives a release, so `storage-v1.json` must always be readable."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.player import Player
+from tests.browser.saved import STORAGE_V1, plant
+
+PARKED = "orbview.parked.3mbcvm2222222.v1"
+STARTED = STORAGE_V1["orbview.quarry.game.v1"]["startedAt"] / 1000
+
+
+@pytest.fixture
+def returning(new_page, bare_site):
+    """Opens a page in a browser that holds these items, ten minutes into their games."""
+
+    def open_game(path, items=STORAGE_V1):
+        page = new_page()
+        page.clock.set_system_time(STARTED + 600)
+        plant(page, bare_site.url, items)
+        return Player(page).open(bare_site.url + path)
+
+    return open_game
+
+
+def test_a_saved_run_is_played_to_its_end_beside_the_best_time(returning):
+    player = returning("/quarry/")
+    expect(player.page.locator(".standing")).to_have_text("Witnessed")
+    expect(player.gauge("clock")).to_have_text(re.compile(r"^10:\d\d$"))
+    expect(player.gauge("mines")).to_have_text("9")
+    player.clear(None)
+    expect(player.card).to_contain_text("CLEARED — PURE")
+    expect(player.card).to_contain_text("Best 9.00")
+
+
+def test_a_saved_practice_game_comes_back_with_its_hint_and_camera(returning):
+    player = returning("/?seed=pinned&size=s")
+    expect(player.gauge("mines")).to_have_text("27")
+    assert player.pose == STORAGE_V1["orbview.orb.practice-camera.v1"]
+    player.flag(13)
+    assert player.game.flags == {10, 13}
+    assert player.game.saved["hinted"]
+
+
+def test_choices_the_account_and_waiting_times_are_read(returning):
+    page = returning("/").page
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(page.locator('.choices [aria-pressed="true"]')).to_have_text(["Large", "Hard"])
+    expect(page.locator(".mode")).to_contain_text("Digging")
+    expect(page.locator(".identity a")).to_have_text("@player.example.com")
+    expect(page.locator(".parked .what")).to_have_text(["9.00Quarry · ShallowwitnessedDiscard"])
+
+
+def shape(value):
+    if isinstance(value, dict):
+        return {name: shape(part) for name, part in value.items() if name != "run"}
+    if isinstance(value, list):
+        return [shape(value[0])]
+    return "number" if type(value) in (int, float) else type(value).__name__
+
+
+def test_what_is_written_today_has_the_same_keys_and_shapes(visit):
+    player = visit("/quarry/?size=shallow")
+    player.page.get_by_role("button", name="Swap light and dark").click()
+    player.clear()
+    written = {
+        re.sub(r"parked\.\w+", "parked.3mbcvm2222222", key): shape(json.loads(text))
+        for key, text in player.page.evaluate("Object.entries(localStorage)")
+    }
+    pinned = {key: shape(STORAGE_V1[key]) for key in STORAGE_V1 if re.search("quarry|theme", key)}
+    parked = shape(STORAGE_V1[PARKED])
+    assert written == pinned | {PARKED: {name: parked[name] for name in ("rkey", "record")}}
+
+
+@pytest.mark.parametrize("junk", [7, [[]], {"record": {"value": 1}, "rkey": "", "did": 1}], ids=str)
+def test_damaged_items_are_ignored(returning, junk):
+    player = returning(
+        "/quarry/", dict.fromkeys(STORAGE_V1.keys() - {"orbview.quarry.game.v1"}, junk)
+    )
+    assert player.start().board.game.id == "pure-12x12-22"
+    expect(player.page.locator(".parked")).to_be_hidden()
+
+
+def test_damaged_parts_do_not_take_the_game_with_them(returning):
+    damage = {
+        PARKED: STORAGE_V1[PARKED] | {"verdict": {"trust": "sworn"}},
+        "orbview.orb.practice-camera.v1": [0] * 10,
+    }
+    player = returning("/?seed=pinned&size=s", STORAGE_V1 | damage)
+    player.flag(13)
+    expect(player.gauge("mines")).to_have_text("26")
