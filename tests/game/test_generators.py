@@ -12,9 +12,10 @@ from game.surfaces.grids import square_grid
 from game.surfaces.sphere import sphere_mesh
 from tests.game.examples import lists_of, solve_shown
 from tests.game.plain import boards as plain
+from tests.game.plain import sphere as plain_sphere
 from tests.game.plain.solver import show
 
-SEEDS = ["", " ", "a::mines", "球🌍", "\ud800", "Zoë\n", "\0", "x" * 2000]
+SEEDS = ["", " ", "a::mines", "球🌍", "\ud800", "Zoë\n", "\0", "x" * 70_000]
 
 
 def assert_normal_as_defined(surface, total, seed, first):
@@ -53,6 +54,39 @@ def test_hard_boards_are_those_of_the_plain_generator(cells, total, steps, board
         assert (dealt.layout.mines.tolist(), dealt.hard_total) == plain.hard(
             lists_of(surface), normal.layout.mines.tolist(), "climb", first, steps
         )
+
+
+def mines_as_defined(kind, seed, first, mesh):
+    if kind.site == "quarry":
+        return plain.quarry(kind.width, kind.height, kind.mines, seed, first)[0]
+    neighbours = plain_sphere.neighbours(plain_sphere.mesh_sites(seed, kind.cells, mesh))
+    mines = plain.normal(neighbours, kind.mines, seed, first)[0]
+    return plain.hard(neighbours, mines, seed, first, kind.climb_steps)[0]
+
+
+@pytest.mark.parametrize(
+    ("game_id", "mesh"),
+    [
+        pytest.param(kind.id, mesh, marks=pytest.mark.long if kind.cells > 160 else ())
+        for kind in game.GAMES.values()
+        for mesh in kind.meshes
+        if not kind.hard
+    ],
+)
+def test_odd_seeds_give_the_defined_board_from_name_to_mines(game_id, mesh):
+    kind = game.GAMES[game_id]
+    for index, seed in enumerate(SEEDS):
+        first = index * (kind.cells - 1) // (len(SEEDS) - 1)
+        board = game.make_board(game_id, seed, first, mesh)
+        assert list(board.mines) == sorted(mines_as_defined(kind, seed, first, mesh))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("game_id", [kind.id for kind in game.GAMES.values() if kind.hard])
+@pytest.mark.parametrize(("mesh", "seed"), [("plain", "\udfff🌍"), ("even", "")])
+def test_a_whole_climb_gives_the_defined_board_at_every_size(game_id, mesh, seed):
+    expected = mines_as_defined(game.GAMES[game_id], seed, 0, mesh)
+    assert list(game.make_board(game_id, seed, 0, mesh).mines) == sorted(expected)
 
 
 @pytest.mark.parametrize("saved", [0, 1, 2])

@@ -49,6 +49,14 @@ def test_the_solvability_table_agrees_with_the_published_one(run):
             assert abs(ours - percent / 100) < 3 * (2 * both * (1 - both) / 300) ** 0.5
 
 
+def test_progress_is_shown_only_on_a_terminal(capsys, monkeypatch):
+    main(["analyse", "--deals", "2"])
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    main(["analyse", "--deals", "2"])
+    assert "0/40" in capsys.readouterr().err
+
+
 def test_intervals_are_wilsons():
     assert Share(81, 263).interval == pytest.approx((0.2553, 0.3662), abs=1e-4)
 
