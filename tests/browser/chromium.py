@@ -43,14 +43,13 @@ QUIET = [
 # Lets a test count frames and wait for the last one, with nothing added to the game itself.
 WATCH_FRAMES = """{
   const request = requestAnimationFrame.bind(window);
-  const watch = (window.frameWatch = { pending: 0, costs: [] });
+  const watch = (window.frameWatch = { pending: 0, drawn: 0 });
   window.requestAnimationFrame = (callback) => {
     watch.pending++;
     return request((now) => {
-      const began = performance.now();
       try { callback(now); } finally {
         watch.pending--;
-        watch.costs.push(performance.now() - began);
+        watch.drawn++;
       }
     });
   };

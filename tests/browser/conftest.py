@@ -8,6 +8,12 @@ from tests.browser.player import Player
 
 expect.set_options(timeout=PATIENCE_MS)
 
+# A rare board is won at the first dig, or leaves nothing to guess. So fresh seeds repeat.
+REPEATABLE_SEEDS = """{
+  let state = 1;
+  crypto.getRandomValues = (bytes) => bytes.map(() => (state = (state * 48271) % 2147483647));
+}"""
+
 
 # Not for the whole session: while Playwright runs, async tests cannot start their event loop.
 @pytest.fixture(scope="module")
@@ -53,6 +59,8 @@ def visit(new_page, bare_site):
     """Opens a game with no service behind it, and returns its `Player`."""
 
     def open_game(path="/?size=s", touch=False, **options):
-        return Player(new_page(touch, **options)).open(bare_site.url + path)
+        page = new_page(touch, **options)
+        page.add_init_script(REPEATABLE_SEEDS)
+        return Player(page).open(bare_site.url + path)
 
     return open_game

@@ -109,7 +109,7 @@ class Player:
 
     @property
     def frames(self):
-        return self.page.evaluate("frameWatch.costs.length")
+        return self.page.evaluate("frameWatch.drawn")
 
     def colours(self, point, reach, wait=True):
         """The colours on the canvas within `reach` of a point, as a count of each (r, g, b)."""

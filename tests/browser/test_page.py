@@ -44,7 +44,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(visit):
     player = visit(color_scheme="dark")
     root, first = player.page.locator("html"), player.start().board.first
     expect(root).to_have_attribute("data-theme", "dark")
-    assert player.colour_of(first) == "ink"
+    assert player.colour_of(first, glyph=None) == "ink"
     player.page.emulate_media(color_scheme="light")
     expect(root).to_have_attribute("data-theme", "light")
     assert player.colour_of(first) == "white"
@@ -64,6 +64,13 @@ def test_the_how_to_shows_on_a_first_visit_without_blocking_play(new_page, bare_
     expect(player.wait_for_board().card).to_be_hidden()
     player.page.get_by_role("button", name="How to play").tap()
     expect(player.card).to_contain_text("Hold digs")
+
+
+def test_on_a_small_phone_a_win_opens_on_its_time(visit):
+    player = visit("/quarry/?size=shallow", touch=True, viewport={"width": 320, "height": 480})
+    player.clear(None)
+    expect(player.card.locator("h2")).to_be_in_viewport(ratio=1)
+    assert player.page.evaluate("document.documentElement.scrollWidth") == 320
 
 
 def test_on_a_phone_the_leaderboard_is_a_sheet(visit):

@@ -75,6 +75,14 @@ def test_a_hint_near_the_foot_of_the_board_is_not_covered_by_its_note(visit):
     assert all(find(cell)[1] for cell in low)
 
 
+def test_the_note_about_a_guess_goes_with_the_next_dig(visit):
+    player = visit(BOARD)
+    player.dig(player.start().lucky_cell())
+    expect(player.note).to_contain_text("That was a guess")
+    player.dig(player.game.certain().safe[0])
+    expect(player.note).to_be_hidden()
+
+
 def test_both_buttons_on_a_hidden_cell_do_nothing(visit):
     player = visit(BOARD)
     point = player.point_of(player.start().board.mines[0])

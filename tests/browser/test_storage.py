@@ -36,6 +36,25 @@ def test_a_saved_run_is_played_to_its_end_beside_the_best_time(returning):
     expect(player.card).to_contain_text("Best 9.00")
 
 
+def test_a_game_too_long_for_a_replay_is_parked_without_one_and_says_so(returning):
+    saved = STORAGE_V1["orbview.quarry.game.v1"]
+    fidgeting = saved | {"moves": saved["moves"] + [2000, 1] * 20_000}
+    player = returning("/quarry/", {"orbview.quarry.game.v1": fidgeting})
+    player.clear(None)
+    expect(player.card).to_contain_text("too long for a replay")
+    (parked,) = player.parked
+    assert "replay" not in parked["record"]
+
+
+def test_a_win_after_more_than_a_day_is_shown_but_not_offered(returning):
+    saved = STORAGE_V1["orbview.quarry.game.v1"]
+    stale = saved | {"startedAt": saved["startedAt"] - 86_400_000}
+    player = returning("/quarry/", {"orbview.quarry.game.v1": stale})
+    player.clear(None)
+    expect(player.card).to_contain_text("too long to count as a score")
+    assert player.parked == []
+
+
 def test_a_saved_practice_game_comes_back_with_its_hint_and_camera(returning):
     player = returning("/?seed=pinned&size=s")
     expect(player.gauge("mines")).to_have_text("27")

@@ -15,7 +15,7 @@ export interface GestureListener {
   /** Whether a mouse that has moved here is still on its cell, of a board that cannot move. */
   isSlip(point: Point): boolean;
   drag(dx: number, dy: number): void;
-  /** A drag was let go at this speed, in pixels a millisecond. */
+  /** The last pointer was lifted at this speed, in pixels a millisecond. */
   fling(vx: number, vy: number): void;
   zoom(factor: number, x: number, y: number): void;
   /** Where an idle mouse is; null once it has left. */
@@ -55,6 +55,10 @@ export class Gestures {
     // Stops the middle button from scrolling, and iOS from showing its magnifier on a hold.
     element.addEventListener("mousedown", (event) => event.preventDefault());
     element.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
+  }
+
+  get touching(): boolean {
+    return this.pointers.size > 0;
   }
 
   private sample(event: MouseEvent): Sample {
@@ -135,10 +139,10 @@ export class Gestures {
     this.settle(this.isDrag(event, start, end) ? null : held ? "hold" : this.pending);
 
     const recent = this.trail.filter(({ at }) => end.at - at < FLING_WINDOW_MS);
-    if (this.pointers.size === 0 && recent.length > 1) {
-      const ms = Math.max(16, end.at - recent[0].at);
-      this.listener.fling((end.x - recent[0].x) / ms, (end.y - recent[0].y) / ms);
-    }
+    if (this.touching) return;
+    const from = recent.length > 1 ? recent[0] : end;
+    const ms = Math.max(16, end.at - from.at);
+    this.listener.fling((end.x - from.x) / ms, (end.y - from.y) / ms);
   }
 
   private cancel(event: PointerEvent): void {

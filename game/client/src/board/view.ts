@@ -43,6 +43,7 @@ export class BoardView {
   input: BoardInput | null = null;
   private shown: Shown | null = null;
   private readonly brush: Brush;
+  private readonly gestures: Gestures;
   private readonly motion = new Motion();
   private readonly farMarker = new FarMarker((cell) => this.lookAt(cell));
   private bounds: Area = { x: 0, y: 0, width: 0, height: 0 };
@@ -63,7 +64,7 @@ export class BoardView {
     this.brush = new Brush(context);
     host.classList.add("board-host");
     host.prepend(this.canvas, this.farMarker.element);
-    this.listenToPointers();
+    this.gestures = this.listenToPointers();
 
     const observer = new ResizeObserver(() => this.measure());
     observer.observe(host);
@@ -192,8 +193,8 @@ export class BoardView {
     this.redraw();
   }
 
-  private listenToPointers(): void {
-    new Gestures(this.canvas, {
+  private listenToPointers(): Gestures {
+    return new Gestures(this.canvas, {
       press: (x, y, mayHold) => this.press({ x, y }, mayHold),
       release: (gesture) => this.release(gesture),
       isSlip: (point) => this.isSlip(point),
@@ -279,7 +280,7 @@ export class BoardView {
     this.farMarker.update(camera, this.motion.area, this.unfinished);
     this.lastFrameAt = moving ? now : null;
     if (moving || scene.animating) this.redraw();
-    this.report(camera, moving);
+    this.report(camera, moving || this.gestures.touching);
   }
 
   private paint({ surface, camera, scene }: Shown): void {

@@ -214,11 +214,13 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     const first = session.moves.length === 1;
     if (first) {
       this.view.mark({});
-      this.stage.hideNote();
       this.closeHowTo();
     }
-    // A hint stays up while its mines are flagged.
-    if (ruling.opened.length > 0 || session.over) this.tutor.end();
+    // A hint stays up while its mines are flagged. No note outlasts a dig, since it covers cells.
+    if (ruling.opened.length > 0 || session.over) {
+      this.tutor.end();
+      this.stage.hideNote();
+    }
     if (session.over) {
       this.finish(session);
     } else if (ruling.guess) {
@@ -252,7 +254,6 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
       this.posting.offer(session.clear);
       this.memory.recordTime(session.deal.game, session.ms);
     }
-    this.stage.hideNote();
     this.showResult(session);
   }
 

@@ -61,6 +61,7 @@ export class Stage {
     this.card.dataset.kind = kind;
     this.card.hidden = false;
     fill(this.card, ...children);
+    this.card.scrollTop = 0;
     const lead = [...this.card.querySelectorAll("h2, h2 + p")];
     this.spoken.textContent = lead.map((part) => part.textContent).join(". ");
   }
