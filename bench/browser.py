@@ -1,0 +1,89 @@
+"""The game in Chromium: the script time of a frame, and the weight of the first load."""
+
+from playwright.sync_api import Browser
+
+from bench.report import Row, show
+from tests.browser.bare_site import BareSite
+from tests.browser.chromium import launch, new_context
+from tests.browser.hands import LIGHT
+from tests.browser.player import Player
+from tests.browser.weight import LIMIT_BYTES, first_load_bytes
+
+HUGE = "/?seed=bench&size=x&first=0"
+FRAMES = 150
+WARM_UP_FRAMES = 30
+SCREENS = {
+    "1440x900": {"viewport": {"width": 1440, "height": 900}},
+    "390x844 at 3x": {"touch": True, "device_scale_factor": 3},
+}
+
+
+def frame_row(browser: Browser, url: str, screen: str) -> Row:
+    """All script, input included, while a nearly cleared sphere is dragged round.
+
+    That is the dearest position: nearly every cell in sight has a number to draw. Filling
+    the pixels is not counted; it is the graphics card's work where there is one.
+    """
+    context = new_context(browser, **SCREENS[screen])
+    player = Player(context.new_page()).open(url + HUGE)
+    game = player.start()
+    while len(safe := game.certain().safe) < len(game.hidden) - len(game.board.mines):
+        for cell in safe:
+            game.apply("dig", cell)
+            game.saved["moves"] += [0, 4 * cell]
+    player.page.evaluate(
+        "(game) => localStorage.setItem('orbview.orb.practice.v1', JSON.stringify(game))",
+        game.saved,
+    )
+    player.page.reload()
+    x, y = player.wait_for_board().centre
+    assert len(player.game.hidden) < 300
+
+    devtools = context.new_cdp_session(player.page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def spin(frames: int) -> tuple[float, int]:
+        player.hand.down((x, y), force=LIGHT)
+        for step in range(frames):
+            player.hand.move((x + 10 + 2 * abs(step % 120 - 60), y))
+        player.hand.up()
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        seconds = next(metric["value"] for metric in metrics if metric["name"] == "ScriptDuration")
+        return 1000 * seconds, player.frames
+
+    before, after = spin(WARM_UP_FRAMES), spin(FRAMES)
+    context.close()
+    frames = after[1] - before[1]
+    ms = (after[0] - before[0]) / frames
+    return Row(
+        work=f"Script for a frame of the 1,000-cell sphere in Chromium, {screen}",
+        ours=f"{ms:.1f} ms of CPU",
+        baseline="",
+        result=f"mean of {frames} frames",
+        target="under 4 ms",
+        met=ms < 4,
+    )
+
+
+def weight_row(browser: Browser, url: str) -> Row:
+    context = new_context(browser)
+    weight = first_load_bytes(context.new_page(), url)
+    context.close()
+    return Row(
+        work="First load of Orb, its worker included and sign-in aside",
+        ours=f"{weight / 1000:.1f} KB",
+        baseline="",
+        result="gzipped",
+        target=f"at most {LIMIT_BYTES // 1000} KB",
+        met=weight <= LIMIT_BYTES,
+    )
+
+
+def measure() -> list[Row]:
+    with BareSite() as site, launch() as browser:
+        frames = [frame_row(browser, site.url, screen) for screen in SCREENS]
+        return [*frames, weight_row(browser, site.url + "/")]
+
+
+if __name__ == "__main__":
+    show(measure())
