@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import contextlib
+import gc
 import logging
 import os
 import signal
@@ -15,7 +16,7 @@ from indexer.errors import UserError
 from indexer.logs import configure_logging
 from indexer.roles import Role, open_service
 from indexer.settings import Settings
-from indexer.supervision import together
+from indexer.tasks import together
 from indexer.verify.pool import Pool
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,10 @@ def add_offline(parser: argparse.ArgumentParser) -> None:
 
 def run_roles(settings: Settings, roles: Collection[Role], heartbeat: Path | None = None) -> int:
     configure_logging()
+    # A batch keeps thousands of rows alive at once. With Python's defaults, each batch would have
+    # the collector walk every imported module again, for a third of the time spent storing scores.
+    gc.freeze()
+    gc.set_threshold(10_000)
     pool = Pool(settings.verify_workers)
     try:
         asyncio.run(_until_signalled(settings, roles, pool, heartbeat))

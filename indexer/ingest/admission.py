@@ -22,4 +22,7 @@ def admit(settings: Settings, did: str, rkey: str, cid: str, record: object) -> 
     except NotAScore as error:
         log.info("%s is not a score: %s", score_uri(did, rkey), error)
         return Admitted(None, invalid=True)
+    except Exception:
+        log.exception("could not read %s; please report this", score_uri(did, rkey))
+        return Admitted(None, invalid=True)
     return Admitted(published if settings.indexes(published.score.site) else None)

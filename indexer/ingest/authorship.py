@@ -7,6 +7,7 @@ from indexer.coordination.nudges import wait_for_nudge
 from indexer.ingest.admission import admit
 from indexer.ingest.batches import Batcher
 from indexer.ingest.context import Context
+from indexer.ingest.inbox import Inbox
 from indexer.ingest.lines import Lines
 from indexer.logs import throttled_logger
 from indexer.network.errors import NetworkError
@@ -20,19 +21,21 @@ from indexer.store.confirmations import (
     due_confirmations,
     store_confirmations,
 )
-from indexer.supervision import cancel, together
+from indexer.tasks import cancel, together
 
 log = throttled_logger(__name__)
 
 MAX_CHECKS = 256
 POLL_SECONDS = 1.0
+BURST_SECONDS = 10.0
 # Ranking a long backlog is the costly part, so it gets at most this share of the time.
 _QUERY_SHARE = 0.05
 
 
 class Confirmer:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, inbox: Inbox) -> None:
         self._context = context
+        self._inbox = inbox
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._lines = Lines(8 * PER_HOST)
         self._answers = Batcher(self._store)
@@ -47,6 +50,10 @@ class Confirmer:
     async def _schedule(self) -> NoReturn:
         index, loop = self._context.index, asyncio.get_running_loop()
         while True:
+            # Confirming a score costs more than storing it, so a burst is stored first.
+            patience = loop.time() + BURST_SECONDS
+            while self._inbox.behind and loop.time() < patience:  # noqa: ASYNC110
+                await asyncio.sleep(POLL_SECONDS)
             began, busy = loop.time(), list(self._tasks)
             async with index.db.read() as conn:
                 due = await due_confirmations(

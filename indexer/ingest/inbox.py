@@ -3,9 +3,12 @@
 import asyncio
 from collections import deque
 
-from indexer.network.jetstream import Event
+from indexer.network.jetstream import Account, Identity
+from indexer.store.commits import Write
 
 MAX_BYTES = 16 * 1024 * 1024  # of frames; then the socket waits
+
+Event = Write | Account | Identity
 
 
 class Inbox:
@@ -29,6 +32,10 @@ class Inbox:
     @property
     def full(self) -> bool:
         return self._bytes >= MAX_BYTES
+
+    @property
+    def behind(self) -> bool:
+        return self._bytes >= MAX_BYTES // 8
 
     def set_connected(self, connected: bool) -> None:
         self.connected = connected

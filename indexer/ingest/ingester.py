@@ -13,7 +13,7 @@ from indexer.ingest.stream import Stream
 from indexer.scores.syntax import sdk_formats
 from indexer.store.leadership import leadership
 from indexer.store.players import known_dids
-from indexer.supervision import together
+from indexer.tasks import together
 
 log = logging.getLogger(__name__)
 
@@ -51,5 +51,5 @@ class Ingester:
             follow_relay(context, relay_due),
             Reader(context, self._repos_due).run(),
             fetch_profiles(context),
-            Confirmer(context).run(),
+            Confirmer(context, inbox).run(),
         )

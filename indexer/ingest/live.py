@@ -4,12 +4,11 @@ import logging
 from typing import NoReturn
 
 from indexer.coordination.nudges import wait_for_nudge
-from indexer.ingest.admission import admit
 from indexer.ingest.batches import store_apart
 from indexer.ingest.context import Context
-from indexer.ingest.inbox import Inbox
+from indexer.ingest.inbox import Event, Inbox
 from indexer.ingest.stream import HEAD_START
-from indexer.network.jetstream import Account, Commit, Event, Identity
+from indexer.network.jetstream import Account, Identity
 from indexer.store.commits import Write, apply_commits
 from indexer.store.players import AccountChange, add_players, apply_accounts, apply_identities
 from indexer.store.progress import Count, read_progress, save_progress
@@ -66,7 +65,7 @@ class LiveWriter:
                 await self._store([], state)
 
     async def _store(self, events: list[Event], state: dict[str, object]) -> None:
-        writes = [self._write(event) for event in events if isinstance(event, Commit)]
+        writes = [event for event in events if isinstance(event, Write)]
         accounts = [
             AccountChange(event.did, event.active, event.status)
             for event in events
@@ -81,10 +80,3 @@ class LiveWriter:
             await apply_commits(change, writes)
             await save_progress(change, beat_at=change.now, **state)
             change.counts[Count.STREAM_GAPS] += "gap" in state
-
-    def _write(self, commit: Commit) -> Write:
-        did, rkey = commit.did, commit.rkey
-        if commit.cid is None:
-            return Write(did, rkey, commit.rev, None)
-        admitted = admit(self._context.settings, did, rkey, commit.cid, commit.record)
-        return Write(did, rkey, commit.rev, *admitted)

@@ -14,7 +14,7 @@ from indexer.network.errors import NetworkError
 from indexer.network.identity import resolve_pds
 from indexer.network.limits import PER_HOST
 from indexer.store.reads import DueRead, Found, Outcome, due_reads, note_hosts, store_outcomes
-from indexer.supervision import cancel, together
+from indexer.tasks import cancel, together
 
 log = throttled_logger(__name__)
 

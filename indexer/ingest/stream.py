@@ -7,12 +7,14 @@ from collections.abc import AsyncIterator
 from typing import NoReturn
 
 from indexer.clock import HOUR, MINUTE, SECOND
+from indexer.ingest.admission import admit
 from indexer.ingest.context import Context
 from indexer.ingest.inbox import Inbox
 from indexer.network.errors import NetworkError
 from indexer.network.jetstream import Commit, parse_frame, subscribe
 from indexer.retry import Backoff
-from indexer.supervision import together
+from indexer.store.commits import Write
+from indexer.tasks import together
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +22,8 @@ HEAD_START = MINUTE  # the stream begins this long before a backfill does
 REPLAY_WINDOW = 23 * HOUR  # hosts keep a day or more, and silently skip what is older
 HOST_SKEW = 5 * SECOND  # hosts stamp the same event a little differently
 STEADY_SECONDS = 30  # a connection that lasted this long resets the backoff
+# Short turns let a burst be parsed while the database works on the batch before.
+FRAMES_A_TURN = 8
 
 
 class Stream:
@@ -81,17 +85,29 @@ class Stream:
                 continue
             if first:
                 first = False
+                if event.time_us == inbox.cursor:
+                    inbox.frames -= 1  # heard before, so the stream is no less idle
                 if min(event.time_us, opened) > expected_by:
                     self._report_gap("Jetstream no longer has the events at its cursor")
                 if inbox.cursor_host != url:
                     inbox.cursor, inbox.cursor_host = event.time_us, url
-            if type(event) is Commit:
+            if isinstance(event, Commit):
                 known.add(event.did)
-            if event.did in known:
+                await inbox.put(self._write(event), len(frame))
+                if not inbox.frames % FRAMES_A_TURN:
+                    await asyncio.sleep(0)
+            elif event.did in known:
                 await inbox.put(event, len(frame))
             # Only now, so that the cursor never passes an event that is not in the inbox.
             if event.time_us > inbox.cursor:
                 inbox.cursor = event.time_us
+
+    def _write(self, commit: Commit) -> Write:
+        did, rkey = commit.did, commit.rkey
+        if commit.cid is None:
+            return Write(did, rkey, commit.rev, None)
+        admitted = admit(self._context.settings, did, rkey, commit.cid, commit.record)
+        return Write(did, rkey, commit.rev, *admitted)
 
     async def _watch(self) -> NoReturn:
         """Raises `TimeoutError` once the host is silent. Cheaper than a timeout for each frame."""

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from functools import lru_cache
 from typing import Any, TypeGuard
 
 import orjson
@@ -89,8 +90,12 @@ def is_cid(value: object) -> TypeGuard[str]:
 
 def is_rev(value: object) -> TypeGuard[str]:
     """A rev from the future would outrank every later write, so it is not one."""
-    latest = int((time.time() + limits.MAX_CLOCK_SKEW_SECONDS) * SECOND)
-    return isinstance(value, str) and is_tid(value) and value <= tid_at(latest)
+    return isinstance(value, str) and is_tid(value) and value <= _latest_rev(int(time.time()))
+
+
+@lru_cache(maxsize=1)
+def _latest_rev(second: int) -> str:
+    return tid_at((second + limits.MAX_CLOCK_SKEW_SECONDS) * SECOND)
 
 
 def _modest_integer(digits: str) -> int | None:

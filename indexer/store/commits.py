@@ -34,12 +34,7 @@ async def apply_commits(change: Change, writes: Sequence[Write]) -> None:
         if uri not in latest or write.rev > latest[uri].rev:
             latest[uri] = write
 
-    dids = {write.did for write in writes}
-    await add_players(change, dids, urgent=True)
-    query = select(players.c.did, players.c.floor_rev, players.c.active, players.c.visible)
-    owners = {
-        row[0]: row for row in await conn.execute(query.where(one_of(conn, players.c.did, dids)))
-    }
+    owners = await _owners(change, {write.did for write in writes})
     stored = await load_stored(change, one_of(conn, scores.c.uri, latest))
     revs = select(tombstones.c.uri, tombstones.c.rev)
     buried = await fetch_dict(conn, revs.where(one_of(conn, tombstones.c.uri, latest)))
@@ -48,7 +43,7 @@ async def apply_commits(change: Change, writes: Sequence[Write]) -> None:
     new_tombstones: list[Row] = []
     new_revs: list[Row] = []
     for uri, write in latest.items():
-        _, floor, active, visible = owners[write.did]
+        floor, active, visible = owners[write.did]
         old = stored.get(uri)
         if write.rev <= max(floor or "", old.rev if old else "", buried.get(uri, "")):
             continue
@@ -71,3 +66,15 @@ async def apply_commits(change: Change, writes: Sequence[Write]) -> None:
     await put_scores(change, puts, streamed=True)
     # An inactive account that commits may have come back without our hearing of it.
     await cue_reads(change, inactive)
+
+
+async def _owners(change: Change, dids: set[str]) -> dict[str, tuple[str | None, bool, bool]]:
+    query = select(*players.c["did", "floor_rev", "active", "visible"]).where(
+        one_of(change.conn, players.c.did, dids), ~players.c.unproven
+    )
+    rows = (await change.conn.execute(query)).all()
+    owners = {did: (floor, active, visible) for did, floor, active, visible in rows}
+    if new := dids - owners.keys():
+        await add_players(change, new, urgent=True)
+        owners |= await _owners(change, new)
+    return owners

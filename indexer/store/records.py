@@ -15,7 +15,7 @@ from indexer.scores.verdict import VERIFIER_VERSION, Reason, Trust
 from indexer.store.change import ENTRY_COLUMNS, SCORES_WITH_BOARDS, Change
 from indexer.store.progress import Count
 from indexer.store.ranking import CLOCK_SLACK, Entry
-from indexer.store.sql import Row, fetch_dict, insert_new, one_of, upsert
+from indexer.store.sql import Row, append, fetch_dict, insert_new, one_of
 from indexer.store.tables import boards, hides, scores, turns
 
 MAX_SCORES_PER_PLAYER = 50_000
@@ -84,11 +84,14 @@ async def load_stored(change: Change, where: ColumnElement[bool]) -> dict[str, S
 
 
 async def remove_scores(change: Change, entries: Collection[Entry]) -> None:
-    if entries:
-        uris = [entry.uri for entry in entries]
+    await _delete(change, [entry.uri for entry in entries])
+    for entry in entries:
+        change.move(entry, None)
+
+
+async def _delete(change: Change, uris: Collection[str]) -> None:
+    if uris:
         await change.conn.execute(scores.delete().where(one_of(change.conn, scores.c.uri, uris)))
-        for entry in entries:
-            change.move(entry, None)
 
 
 async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None:
@@ -126,7 +129,8 @@ async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None
         rows.append(_row(put, entry, change.now, streamed, has_checker))
         if has_checker:
             queued.add(put.did)
-    await upsert(change.conn, scores, rows)
+    await _delete(change, [put.uri for put in puts if put.replaces])
+    await append(change.conn, scores, rows)
     await give_turns(change, queued)
 
 
@@ -162,11 +166,6 @@ def _row(put: Put, entry: Entry, now: int, streamed: bool, queued: bool) -> Row:
         "own_trust": entry.own_trust,
         "trust": entry.trust,
         "reason": entry.reason,
-        "flags": None,
-        "mesh": None,
-        "bbbv": None,
-        "guesses": None,
-        "cracked": None,
         "verifier": None if queued else str(VERIFIER_VERSION),
         "queued_at": now if queued else None,
     }

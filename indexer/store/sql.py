@@ -1,6 +1,7 @@
 """The few statements that SQLite and Postgres spell differently."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import orjson
@@ -36,12 +37,26 @@ def among(
 
 async def fetch_dict(conn: AsyncConnection, query: Executable) -> dict[Any, Any]:
     """The second column of each row, by the first."""
-    return {row[0]: row[1] for row in await conn.execute(query)}
+    return {row[0]: row[1] for row in (await conn.execute(query)).all()}
 
 
 def insert(conn: AsyncConnection, table: Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that knows ON CONFLICT."""
     return postgresql.insert(table) if is_postgres(conn) else sqlite.insert(table)
+
+
+async def append(conn: AsyncConnection, table: Table, rows: Sequence[Row]) -> None:
+    """Insert rows whose keys are free. Not as the first statement of a transaction."""
+    if not rows:
+        return
+    if not is_postgres(conn):
+        await conn.execute(table.insert(), rows)
+        return
+    # COPY takes half the time of the quickest INSERT. SQLAlchemy has no word for it.
+    driver: Any = (await conn.get_raw_connection()).driver_connection
+    names = list(rows[0])
+    records = map(itemgetter(*names), rows)
+    await driver.copy_records_to_table(table.name, columns=names, records=records)
 
 
 async def insert_new(conn: AsyncConnection, table: Table, rows: Sequence[Row]) -> None:

@@ -73,6 +73,22 @@ async def test_an_honest_score_is_asked_about_once(service, alice):
     assert await service.counter(Count.DISOWNED) == 0
 
 
+async def test_a_burst_that_fills_the_inbox_is_stored_and_then_confirmed(
+    service, fake_network, alice, monkeypatch
+):
+    monkeypatch.setattr("indexer.ingest.inbox.MAX_BYTES", 8_000)
+    writes = [alice.put(orb_score(10_000 + number), emit=False) for number in range(100)]
+    for write in writes:
+        fake_network.emit(write.event)
+
+    async def confirmed():
+        stored = await service.stored()
+        return all(w.uri in stored and stored[w.uri].confirm_due is None for w in writes)
+
+    await eventually(confirmed)
+    assert len(alice.host.seen("getRecord")) == len(writes)
+
+
 async def test_top_ranks_are_confirmed_first(index):
     no_best = await put(index, player("b"), orb_score(11_000))
     second = await put(index, player("c"), orb_score(20_000))

@@ -133,6 +133,15 @@ async def test_a_socket_that_goes_quiet_is_replaced(sqlite_service, fake_network
     assert await sqlite_service.counter(Count.STREAM_GAPS) == 0
 
 
+async def test_reconnecting_to_a_quiet_stream_does_not_hide_the_silence(
+    sqlite_service, fake_network
+):
+    alice = await known_player(sqlite_service, fake_network, idle_seconds=0.5)
+    await passed(sqlite_service, fake_network.emit(alice.put(orb_score(50_000), emit=False).event))
+    await sqlite_service.reaches(lambda status: status["jetstream"]["idleSeconds"] >= 4)
+    assert len(fake_network.jetstream.cursors) > 2
+
+
 async def test_a_socket_that_keeps_dying_loses_nothing(service, fake_network):
     fake_network.jetstream.cut_every = 50
     alice = await known_player(service, fake_network)
@@ -194,6 +203,17 @@ async def test_an_event_that_the_store_chokes_on_costs_only_itself(
         30_000,
         90_000,
     ]
+
+
+async def test_a_record_that_the_parser_chokes_on_costs_only_itself(
+    sqlite_service, fake_network, monkeypatch
+):
+    alice = await known_player(sqlite_service, fake_network)
+    monkeypatch.setattr(records, "fingerprint", lambda score: str(1 / (score.value - 2_000)))
+    alice.put(orb_score(2_000))
+    alice.put(orb_score(20_000))
+    await sqlite_service.shows([20_000])
+    assert await sqlite_service.counter(Count.NOT_A_SCORE) == 1
 
 
 async def test_a_rev_from_the_future_cannot_pin_a_record(sqlite_service, fake_network):
