@@ -19,7 +19,8 @@ from indexer.store.database import Database, Unavailable
 from indexer.store.index import Index
 from indexer.store.migrate import migrate
 from indexer.store.sweeper import keep_sweeping
-from indexer.supervision import cancel, supervise
+from indexer.supervision import supervise
+from indexer.tasks import cancel
 from indexer.verify.pool import Pool
 from indexer.verify.worker import Worker
 from indexer.web.app import build_app

@@ -5,6 +5,8 @@ import logging
 from collections.abc import AsyncGenerator
 from typing import Any, Self
 
+from indexer.tasks import cancel
+
 log = logging.getLogger(__name__)
 
 COMMAND_SECONDS = 0.25
@@ -37,8 +39,7 @@ class RedisLink:
 
     async def __aexit__(self, *_: object) -> None:
         if self._recovery:
-            self._recovery.cancel()
-            await asyncio.wait([self._recovery])
+            await cancel(self._recovery)
         try:
             async with asyncio.timeout(COMMAND_SECONDS):
                 await self._redis.aclose()

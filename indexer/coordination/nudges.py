@@ -7,6 +7,7 @@ from contextlib import aclosing
 from typing import Self
 
 from indexer.coordination.link import RedisLink
+from indexer.tasks import cancel
 
 CHANNEL = "orbview:nudges"
 
@@ -28,11 +29,10 @@ class Nudges:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        # The publisher is left to finish, so that a short command's last nudge gets out.
+        if self._publisher:  # left to finish, so that a short command's last nudge gets out
+            await asyncio.wait([self._publisher])
         if self._receiver:
-            self._receiver.cancel()
-        if tasks := [task for task in (self._publisher, self._receiver) if task]:
-            await asyncio.wait(tasks)
+            await cancel(self._receiver)
 
     def listen(self, topic: str) -> asyncio.Event:
         """An event of the caller's own, set by every nudge. Clear it before each poll."""

@@ -12,7 +12,7 @@ from indexer.coordination.nudges import Nudges, wait_for_nudge
 from indexer.scores.verdict import VERIFIER_VERSION, Reason, Trust, Verdict
 from indexer.store import jobs
 from indexer.store.index import Index
-from indexer.supervision import together
+from indexer.tasks import together
 from indexer.verify.batch import judge_batch
 from indexer.verify.pool import Pool, WorkerDied
 

@@ -12,6 +12,7 @@ from indexer.network.client import Client
 from indexer.runs.keys import Keyring
 from indexer.settings import Settings
 from indexer.store.index import Index
+from indexer.tasks import cancel
 from indexer.verify.pool import Pool
 from indexer.web.bodies import MAX_BODY_BYTES
 from indexer.web.endpoint import Endpoint
@@ -88,9 +89,7 @@ async def _follow_boards(app: web.Application) -> AsyncIterator[None]:
     streams = app[STREAMS] = Streams(versions)
     tasks = [asyncio.create_task(versions.follow()), asyncio.create_task(streams.broadcast())]
     yield
-    for task in tasks:
-        task.cancel()
-    await asyncio.wait(tasks)
+    await cancel(*tasks)
     await gate.close()
 
 

@@ -3,7 +3,7 @@ import asyncio
 from indexer.coordination.link import RedisLink
 from indexer.coordination.nudges import Nudges, wait_for_nudge
 from tests.coordination.wire import Wire
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE, eventually
 
 
 async def until_heard(sender, heard):
@@ -59,6 +59,19 @@ async def test_a_command_that_ends_at_once_still_gets_its_nudge_out(redis_url, m
         async with RedisLink(redis_url) as brief, Nudges(brief) as command:
             command.send("verify")
         await eventually(heard.is_set)
+
+
+async def test_leaving_at_any_step_of_subscribing_ends(redis_url):
+    """The Redis client swallows a cancellation that arrives at some of these steps."""
+
+    async def leave_after(steps):
+        async with RedisLink(redis_url) as link, Nudges(link):
+            for _ in range(steps):
+                await asyncio.sleep(0)
+
+    leavers = [asyncio.create_task(leave_after(steps)) for steps in range(40)]
+    _, stuck = await asyncio.wait(leavers, timeout=PATIENCE)
+    assert not stuck
 
 
 async def test_a_silent_subscription_is_noticed_and_renewed(redis_url, monkeypatch):

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from aiohttp import web
 
@@ -14,6 +14,7 @@ from indexer.scores.syntax import is_resolvable_did
 from indexer.scores.verdict import Reason, Trust
 from indexer.scores.witness import from_json_bytes
 from indexer.store.runs import Runs
+from indexer.tasks import cancel
 from indexer.web.bodies import field, json_response, read_object
 from indexer.web.endpoint import Endpoint
 from indexer.web.errors import Conflict, InvalidRequest, NotFound, ServiceUnavailable
@@ -43,9 +44,7 @@ async def lifetime(app: web.Application) -> AsyncIterator[None]:
     app[DEALER] = Dealer(Runs(app[INDEX]), app[POOL], app[KEYRING])
     tending = asyncio.create_task(app[DEALER].tend(), name="dealer")
     yield
-    tending.cancel()
-    with suppress(asyncio.CancelledError):
-        await tending
+    await cancel(tending)
 
 
 @contextmanager
