@@ -1,1 +1,1 @@
-"""Benchmarks: `make bench`, or `python -m bench.NAME` for one."""
+"""Benchmarks: `make bench`, or `make bench ARGS=NAME` for one."""

@@ -1,7 +1,8 @@
 """One line of the table in docs/performance.md."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import quantiles
 
 
 @dataclass(frozen=True)
@@ -14,9 +15,12 @@ class Row:
     met: bool | None  # None where there is no target
 
 
-def show(rows: Iterable[Row], *, header: bool = True) -> None:
-    if header:
-        print("| Work | orbview | Baseline | Result | Target | Met |\n|---|---|---|---|---|---|")
+def percentile(values: Sequence[float], rank: int) -> float:
+    return quantiles(values, n=100, method="inclusive")[rank - 1]
+
+
+def show(rows: Iterable[Row]) -> None:
+    print("| Work | orbview | Baseline | Result | Target | Met |\n|---|---|---|---|---|---|")
     for row in rows:
         met = {True: "yes", False: "**no**", None: ""}[row.met]
         cells = (row.work, row.ours, row.baseline, row.result, row.target, met)
