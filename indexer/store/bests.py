@@ -1,4 +1,4 @@
-"""Keeps `bests` and `tallies` true to `scores`."""
+"""Keeps `bests`, `bands` and `tallies` true to `scores`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -8,9 +8,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.verdict import Trust
 from indexer.store.change import Change
-from indexer.store.ranking import Best, Entry, best_by_slot
+from indexer.store.ranking import Best, Entry, band_start, best_by_slot
 from indexer.store.sql import Row, delete_rows, one_of, update_rows, upsert
-from indexer.store.tables import bests, scores, tallies
+from indexer.store.tables import bands, bests, scores, tallies
 
 SWEEP_BATCH = 500
 
@@ -95,20 +95,33 @@ async def _write_differences(
 ) -> None:
     written: list[Row] = []
     removed: list[Row] = []
-    gains: Counter[tuple[int, int]] = Counter()
+    gains: Counter[tuple[int, int, bytes]] = Counter()
     for (did, board_id), slots in wanted.items():
         old = held[did, board_id]
         if slots == old:
             continue
         change.touched_boards.add(board_id)
-        for slot in old.keys() - slots.keys():
-            removed.append({"did": did, "board_id": board_id, "slot": slot})
-            gains[board_id, slot] -= 1
+        for slot, best in old.items():
+            if best != slots.get(slot):
+                gains[board_id, slot, band_start(best.place)] -= 1
+                if slot not in slots:
+                    removed.append({"did": did, "board_id": board_id, "slot": slot})
         for slot, best in slots.items():
             if best != old.get(slot):
+                gains[board_id, slot, band_start(best.place)] += 1
                 written.append({"did": did, "board_id": board_id, "slot": slot, **best._asdict()})
-                gains[board_id, slot] += slot not in old
     await delete_rows(change.conn, bests, removed)
     await upsert(change.conn, bests, written)
-    rows = [{"board_id": b, "slot": slot, "players": n} for (b, slot), n in gains.items() if n]
-    await upsert(change.conn, tallies, rows, add=True)
+    await _add_to_counts(change.conn, gains)
+
+
+async def _add_to_counts(conn: AsyncConnection, gains: Counter[tuple[int, int, bytes]]) -> None:
+    totals: Counter[tuple[int, int]] = Counter()
+    rows: list[Row] = []
+    for (board_id, slot, start), gain in gains.items():
+        if gain:
+            totals[board_id, slot] += gain
+            rows.append({"board_id": board_id, "slot": slot, "start": start, "players": gain})
+    await upsert(conn, bands, rows, add=True)
+    rows = [{"board_id": b, "slot": slot, "players": n} for (b, slot), n in totals.items() if n]
+    await upsert(conn, tallies, rows, add=True)

@@ -32,6 +32,7 @@ class Sort(IntEnum):
 _SPANS = (None, 7 * DAY, DAY)
 _PLACE = struct.Struct(">QBQ")
 _MIDDLE = 2**63
+_BAND_BITS = 6  # bands are stored, so a change needs a migration
 
 
 class Entry(NamedTuple):
@@ -79,6 +80,13 @@ def value_place(value: int, higher_is_better: bool) -> bytes:
 def rate_place(bbbv: int, milliseconds: int) -> bytes:
     """The same for the sort by 3BV a second."""
     return _PLACE.pack(_rate_key(bbbv, milliseconds), 255, 0)
+
+
+def band_start(place: bytes) -> bytes:
+    """Where the band that holds this place begins. A band spans up to 3% in value or rate."""
+    distance = int.from_bytes(place[:8]) - _MIDDLE
+    dropped = max(0, distance.bit_length() - _BAND_BITS)
+    return (_MIDDLE + (distance >> dropped << dropped)).to_bytes(8)
 
 
 def _value_key(value: int, higher_is_better: bool) -> int:

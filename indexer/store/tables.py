@@ -173,6 +173,16 @@ tallies = Table(
     _count("players"),
 )
 
+# The same for each band of places, so that a rank has to count the rows of only one.
+bands = Table(
+    "bands",
+    metadata,
+    Column("board_id", Integer, primary_key=True),
+    Column("slot", SmallInteger, primary_key=True),
+    Column("start", LargeBinary, primary_key=True),
+    _count("players"),
+)
+
 # The players with queued scores, in the order of their turns. A claim moves `due` ahead.
 turns = Table(
     "turns",

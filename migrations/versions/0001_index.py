@@ -219,6 +219,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("board_id", "slot", name="pk_tallies"),
     )
     op.create_table(
+        "bands",
+        sa.Column("board_id", sa.Integer(), nullable=False),
+        sa.Column("slot", sa.SmallInteger(), nullable=False),
+        sa.Column("start", sa.LargeBinary(), nullable=False),
+        sa.Column("players", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
+        sa.PrimaryKeyConstraint("board_id", "slot", "start", name="pk_bands"),
+    )
+    op.create_table(
         "tombstones",
         sa.Column("uri", Key, nullable=False),
         sa.Column("did", Key, nullable=False),

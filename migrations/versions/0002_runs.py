@@ -29,7 +29,3 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_runs"),
     )
     op.create_index("ix_runs_expires", "runs", ["expires"])
-
-
-def downgrade() -> None:
-    op.drop_table("runs")

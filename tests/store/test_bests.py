@@ -5,6 +5,8 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sqlalchemy import select
 
 from indexer import clock
@@ -12,8 +14,8 @@ from indexer.clock import DAY, HOUR, MINUTE
 from indexer.scores.verdict import Reason, Trust, Verdict
 from indexer.store.bests import sweep, sweep_is_due
 from indexer.store.players import AccountChange, apply_accounts
-from indexer.store.ranking import Period, Sort, slot
-from indexer.store.tables import bests, boards, scores, tallies
+from indexer.store.ranking import Period, Sort, band_start, slot, value_place
+from indexer.store.tables import bands, bests, boards, scores, tallies
 from tests.support.indexing import delete, orb_score, player, put, set_verdict
 
 SPANS = {Period.WEEK: 7 * DAY, Period.TODAY: DAY}
@@ -74,6 +76,19 @@ async def assert_settled(index):
             assert [b.uri for b in sorted(found, key=lambda b: b.place)] == expected
     counted = {(t.board_id, t.slot): t.players for t in await rows(index, tallies) if t.players}
     assert counted == Counter((b.board_id, b.slot) for b in held)
+    banded = {
+        (b.board_id, b.slot, b.start): b.players for b in await rows(index, bands) if b.players
+    }
+    assert banded == Counter((b.board_id, b.slot, band_start(b.place)) for b in held)
+
+
+@settings(deadline=None)
+@given(st.integers(-(2**63), 2**63 - 1), st.integers(0, 2**20), st.booleans())
+def test_bands_keep_the_order_of_places(value, step, higher_is_better):
+    values = (value, min(value + step, 2**63 - 1))
+    low, high = sorted(value_place(each, higher_is_better) for each in values)
+    assert band_start(low) <= low
+    assert band_start(low) == band_start(high) or low < band_start(high)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, and_, case, func, literal, select, tuple_
+from sqlalchemy import ColumnElement, and_, case, literal, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from game.catalog import GAMES
@@ -11,6 +11,7 @@ from indexer.scores.verdict import Trust
 from indexer.store.ranking import Period, slot
 from indexer.store.tables import bests, boards, players, scores, tallies
 from indexer.store.views.scores import SHOWN_SCORES, ShownScore, on_sites, read_scores
+from indexer.store.views.standings import count_ahead
 
 MAX_BESTS = 100
 
@@ -75,15 +76,13 @@ async def read_bests(
         .where(bests.c.did == did, bests.c.slot + 0 == wanted, *scope.conditions())
         .order_by(tallies.c.players.desc(), bests.c.board_id)
         .limit(MAX_BESTS)
-        .subquery()
     )
-    ahead = select(func.count()).where(
-        bests.c.board_id == own.c.board_id, bests.c.slot == own.c.slot, bests.c.place < own.c.place
-    )
-    query = select(own.c.uri, ahead.scalar_subquery(), own.c.players)
-    rows = (await conn.execute(query)).all()
-    found = await read_scores(conn, [uri for uri, _, _ in rows])
-    ranked = [PersonalBest(1 + count, size, found[uri]) for uri, count, size in rows]
+    rows = (await conn.execute(own)).all()
+    found = await read_scores(conn, [row.uri for row in rows])
+    ranked = []
+    for row in rows:
+        ahead = await count_ahead(conn, {"board": row.board_id, "slot": row.slot}, row.place)
+        ranked.append(PersonalBest(1 + ahead, row.players, found[row.uri]))
     return sorted(ranked, key=lambda best: (-best.players, best.score.board))
 
 

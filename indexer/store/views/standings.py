@@ -8,8 +8,9 @@ from typing import NamedTuple, Protocol
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from indexer.store.ranking import band_start
 from indexer.store.sql import one_of
-from indexer.store.tables import bests, players, tallies
+from indexer.store.tables import bands, bests, players, tallies
 from indexer.store.views.scores import ShownScore, read_scores
 
 
@@ -95,10 +96,23 @@ _FOLLOWING = (
     .order_by(bests.c.place)
     .limit(bindparam("limit"))
 )
-_AHEAD_OF = select(func.count()).where(*_IN_VIEW, bests.c.place < bindparam("place"))
+_IN_EARLIER_BANDS = select(func.coalesce(func.sum(bands.c.players), 0)).where(
+    bands.c.board_id == bindparam("board"),
+    bands.c.slot == bindparam("slot"),
+    bands.c.start < bindparam("start"),
+)
+_AHEAD_OF = select(func.count() + _IN_EARLIER_BANDS.scalar_subquery()).where(
+    *_IN_VIEW, bests.c.place >= bindparam("start"), bests.c.place < bindparam("place")
+)
 _SIZE = select(tallies.c.players).where(
     tallies.c.board_id == bindparam("board"), tallies.c.slot == bindparam("slot")
 )
+
+
+async def count_ahead(conn: AsyncConnection, view: dict[str, int], place: bytes) -> int:
+    """How many players have a lower place. `view` names the `board` and the `slot`."""
+    found = await conn.scalar(_AHEAD_OF, {**view, "start": band_start(place), "place": place})
+    return int(found or 0)
 
 
 class _Everyone:
@@ -116,7 +130,7 @@ class _Everyone:
         return [Placed(*row) for row in rows.all()]
 
     async def ahead_of(self, place: bytes) -> int:
-        return await self._conn.scalar(_AHEAD_OF, {**self._view, "place": place}) or 0
+        return await count_ahead(self._conn, self._view, place)
 
     async def best_of(self, did: str) -> Placed | None:
         row = (await self._conn.execute(_BEST_OF, {**self._view, "did": did})).first()
