@@ -1,0 +1,52 @@
+"""What a release stored must open, whole, in every later one.
+
+Each folder is named for a schema, and is never edited. `backup.jsonl` is an unzipped
+`orbview backup` of a running service, with throwaway witness keys. `answers.json` is what that
+service then answered. A change to a stored format adds a folder.
+"""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from indexer.scores.witness import did_key_of
+from indexer.store.jobs import requeue_all
+from tests.support.waiting import eventually
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.jsonl"))
+
+
+def narrowed(answer, like):
+    """Without the fields that later releases have added."""
+    if isinstance(answer, dict) and isinstance(like, dict):
+        return {name: narrowed(answer[name], like[name]) for name in like if name in answer}
+    if isinstance(answer, list) and isinstance(like, list) and len(answer) == len(like):
+        return list(map(narrowed, answer, like))
+    return answer
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+async def test_a_released_store_gives_the_same_answers(release, service, orbview, tmp_path):
+    backup = tmp_path / "backup"
+    backup.write_bytes(gzip.compress((release / "backup.jsonl").read_bytes()))
+    answers = json.loads((release / "answers.json").read_text(encoding="utf-8"))
+    restored = orbview.run("restore", backup, env=service.env)
+    assert restored.returncode == 0, restored.stderr
+
+    async def answers_the_same():
+        for path, answer in answers["routes"].items():
+            assert narrowed(await service.get(path), answer) == answer, path
+        return True
+
+    await service.start(["serve", "verify"])
+    await answers_the_same()
+    assert did_key_of(service.keyring.ensure()) == answers["routes"]["/api/witness"]["keys"][0]
+    log = orbview.run("mod", "log", "--json", env=service.env).stdout.splitlines()
+    assert narrowed([json.loads(line) for line in log], answers["log"]) == answers["log"]
+
+    # Its boards, replays and signatures get the same verdicts from today's engine.
+    assert await requeue_all(service.index) == len(await service.stored())
+    await service.reaches(lambda status: status["verify"]["pending"] == 0)
+    await eventually(answers_the_same)
