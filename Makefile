@@ -16,7 +16,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 # Folders are listed too, so that deleting a file rebuilds the client.
 CLIENT_SOURCES := $(shell find game/client -mindepth 1 -name node_modules -prune -o -print)
 
-.PHONY: help run demo test test-long lint bench lock kernels reference-pds
+.PHONY: help run demo test test-long fuzz lint bench lock kernels reference-pds
 .NOTPARALLEL:
 
 help:
@@ -24,6 +24,7 @@ help:
 	@echo "make demo       the same, on a private test network with demo players"
 	@echo "make test       lint, type-check and test"
 	@echo "make test-long  the tests that are too slow for every change"
+	@echo "make fuzz       the fuzz tests, on 25 times as many inputs"
 	@echo "make lint       only lint and type-check"
 	@echo "make bench      run the benchmarks"
 	@echo "make lock       update requirements/ after a change to pyproject.toml"
@@ -40,6 +41,9 @@ test: lint kernels reference-pds
 
 test-long: kernels reference-pds
 	$(BIN)/pytest -n 2 -rfEs -m long $(ARGS)
+
+fuzz: kernels
+	$(BIN)/pytest -n 2 -rfEs -m hypothesis --hypothesis-profile long --timeout 1800 $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check

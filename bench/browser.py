@@ -2,7 +2,7 @@
 
 from playwright.sync_api import Browser
 
-from bench.report import Row, show
+from bench.report import Row
 from tests.browser.bare_site import BareSite
 from tests.browser.chromium import launch, new_context
 from tests.browser.hands import LIGHT
@@ -83,7 +83,3 @@ def measure() -> list[Row]:
     with BareSite() as site, launch() as browser:
         frames = [frame_row(browser, site.url, screen) for screen in SCREENS]
         return [*frames, weight_row(browser, site.url + "/")]
-
-
-if __name__ == "__main__":
-    show(measure())

@@ -5,7 +5,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from bench.report import Row, show
+from bench.report import Row
 
 ROOT = Path(__file__).parents[1]
 
@@ -53,7 +53,3 @@ def measure() -> list[Row]:
             met=None,
         ),
     ]
-
-
-if __name__ == "__main__":
-    show(measure())

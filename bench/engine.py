@@ -11,7 +11,7 @@ from statistics import fmean, geometric_mean, median
 import ms_toollib
 
 import game
-from bench.report import Row, show
+from bench.report import Row
 from game.warmup import warm_up
 
 VECTORS = Path(__file__).parents[1] / "tests/vectors"
@@ -104,7 +104,3 @@ def measure() -> list[Row]:
         worst_case("pure-1000-250"),
         worst_case("hard-1000-250-350"),
     ]
-
-
-if __name__ == "__main__":
-    show(measure())

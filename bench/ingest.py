@@ -37,8 +37,14 @@ def stream() -> list[Row]:
         events = [
             accounts[n % PLAYERS].put(records[n * 7 % 199], emit=False).event for n in range(SCORES)
         ]
+        pids = (ingest.pid, rig.postgres.pid)
+        before = [cpu_seconds(pid) for pid in pids]
         replay, _ = _publish(rig, events)
         ours = SCORES / seconds_until(lambda: int(rig.ask(_STORED)) == PLAYERS + SCORES, 0.25)
+        python, postgres = (
+            1e6 * (cpu_seconds(pid) - start) / SCORES
+            for pid, start in zip(pids, before, strict=True)
+        )
         ingest.terminate()
         bare = SCORES / run_baseline("upsert", replay, SCORES, rig.database_url)
     scores = Row(
@@ -49,7 +55,8 @@ def stream() -> list[Row]:
         "a third, about 5,000 a second",
         ours / bare >= 1 / 3,
     )
-    return [scores]
+    cost = f"{python:.0f} µs in the ingester, {postgres:.0f} µs in Postgres"
+    return [scores, Row("CPU time for each of those", cost, "", "", "", None)]
 
 
 def strangers() -> list[Row]:

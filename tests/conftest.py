@@ -1,17 +1,19 @@
 """What every test shares: a clean environment, the fixtures, and the rule that CI skips nothing."""
 
 import os
-from importlib.util import find_spec
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
-pytest_plugins = [
-    name
-    for name in ("tests.support.fixtures", "tests.support.indexing", "tests.support.service")
-    if find_spec(name)
-]
+pytest_plugins = ["tests.support.fixtures", "tests.support.indexing", "tests.support.service"]
+
+for profile, examples in (("quick", 400), ("long", 10_000)):
+    settings.register_profile(
+        profile, max_examples=examples, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+    )
+settings.load_profile("quick")
 
 # A developer's own settings may name a real database or the public network.
 for name in [name for name in os.environ if name.startswith("ORBVIEW_")]:

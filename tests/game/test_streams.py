@@ -1,12 +1,11 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from game.streams import mulberry32, orb_stream, quarry_stream, uniform_below, xoshiro128
 from tests.game.plain.streams import OrbStream, QuarryStream
 
 
-@settings(deadline=None)
 @given(st.text() | st.sampled_from(["\ud800", "a\udfffb", "\0", "x" * 5000]), st.integers(0, 999))
 def test_any_text_names_the_streams_that_the_definitions_give(seed, number):
     orb, plain_orb = orb_stream(seed, number), OrbStream(seed, number)

@@ -5,7 +5,7 @@ import json
 from contextlib import suppress
 
 import orjson
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.network.appview import read_profile
@@ -18,8 +18,6 @@ from indexer.network.payloads import decode_piecemeal
 from indexer.network.pds import parse_page
 from tests.support.awkward import UNREADABLE
 from tests.support.fake.accounts import COLLECTION, cid_of
-
-fuzz = settings(max_examples=300, deadline=None, database=None)
 
 DID = "did:plc:player"
 RECORD = {"site": "lab", "value": 1, "tags": ["a", {"b": "]"}]}
@@ -82,7 +80,6 @@ def assert_storable(*texts):
     assert all(b"\0" not in text.encode() for text in texts if text is not None)
 
 
-@fuzz
 @given(st.binary() | st.sampled_from(EVENTS).flatmap(damaged))
 def test_any_frame_is_an_event_or_none(raw):
     if event := parse_frame(raw):
@@ -93,7 +90,6 @@ def test_any_frame_is_an_event_or_none(raw):
         assert orjson.loads(orjson.dumps(event.record)) == event.record
 
 
-@fuzz
 @given(st.binary() | damaged(PAGE))
 def test_any_page_is_records_or_a_bad_answer(raw):
     with suppress(BadAnswer):
@@ -104,13 +100,11 @@ def test_any_page_is_records_or_a_bad_answer(raw):
             assert orjson.loads(orjson.dumps(record.value)) == record.value
 
 
-@fuzz
 @given(sound_json, st.integers(2, 5), st.sampled_from([None, 2]))
 def test_decoding_piecemeal_agrees_with_decoding_whole(value, depth, indent):
     assert decode_piecemeal(json.dumps({"a": value}, indent=indent).encode(), depth) == {"a": value}
 
 
-@fuzz
 @given(reshaped([{**SERVICE, "serviceEndpoint": "https://a.example.com"}]), any_text)
 def test_any_did_document_is_an_origin_or_a_bad_identity(services, host):
     for offered in (services, [{**SERVICE, "serviceEndpoint": f"https://{host}"}]):
@@ -121,14 +115,12 @@ def test_any_did_document_is_an_origin_or_a_bad_identity(services, host):
             assert origin.count("/") == 2
 
 
-@fuzz
 @given(reshaped(PROFILE).filter(lambda view: isinstance(view, dict)))
 def test_any_profile_is_safe_to_store(view):
     profile = read_profile(view)
     assert_storable(profile.handle, profile.display_name, profile.avatar)
 
 
-@fuzz
 @given(any_text | st.from_regex(r"\d+ Jan -?\d+ \d+:\d+(:\d+)? [+-]\d+", fullmatch=True), any_text)
 def test_any_headers_ask_for_a_bounded_wait(retry_after, reset):
     wait = asked_wait({"Retry-After": retry_after, "RateLimit-Reset": reset}, 1.8e9)

@@ -5,7 +5,7 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import select
 
@@ -82,7 +82,6 @@ async def assert_settled(index):
     assert banded == Counter((b.board_id, b.slot, band_start(b.place)) for b in held)
 
 
-@settings(deadline=None)
 @given(st.integers(-(2**63), 2**63 - 1), st.integers(0, 2**20), st.booleans())
 def test_bands_keep_the_order_of_places(value, step, higher_is_better):
     values = (value, min(value + step, 2**63 - 1))

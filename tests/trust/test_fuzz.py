@@ -3,7 +3,7 @@
 import functools
 
 from cryptography.hazmat.primitives.asymmetric import ec
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from game.errors import BadReplay
@@ -25,7 +25,6 @@ ALICE = "did:plc:aaaaaaaaaaaaaaaaaaaaaaaa"
 KEY = ec.generate_private_key(ec.SECP256R1())
 TRUSTED = frozenset({did_key_of(KEY)})
 
-fuzz = settings(max_examples=400, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 
 texts = st.text(st.characters(exclude_categories=())) | st.sampled_from(
     ["\ud800", "\0", "$bytes", "$link", "$type", "$sig", "version", "moves", WITNESS_TYPE]
@@ -91,13 +90,11 @@ def opens_exactly_the_safe_cells(board, played):
     return opened == set(range(board.game.cells)) - mines
 
 
-@fuzz
 @given(json_values)
 def test_json_that_is_no_score_is_called_that(value):
     assert judged(value).reason == "not-a-score"
 
 
-@fuzz
 @given(st.binary(max_size=40))
 def test_bytes_are_a_bad_replay_or_survive_a_round_trip(data):
     try:
@@ -109,7 +106,6 @@ def test_bytes_are_a_bad_replay_or_survive_a_round_trip(data):
         assert codec.decode(codec.encode(replay)) == replay
 
 
-@fuzz
 @given(st.data())
 def test_no_changed_field_of_a_signed_record_is_witnessed(data):
     name = data.draw(st.sampled_from(sorted(signed())) | texts.filter(lambda t: t != "$sig"))
@@ -117,7 +113,6 @@ def test_no_changed_field_of_a_signed_record_is_witnessed(data):
     assert judged(signed() | {name: value}).trust < Trust.WITNESSED
 
 
-@fuzz
 @given(st.data())
 def test_no_changed_field_of_a_signature_is_sound(data):
     [entry] = signed()["signatures"]
@@ -128,7 +123,6 @@ def test_no_changed_field_of_a_signature_is_sound(data):
     assert (testimony.trusted, testimony.broken) == (False, name != "$type")
 
 
-@fuzz
 @given(st.integers(0, 511))
 def test_no_flipped_bit_of_a_signature_is_sound(bit):
     [entry] = signed()["signatures"]
@@ -137,14 +131,12 @@ def test_no_flipped_bit_of_a_signature_is_sound(bit):
     assert judged(record).flags == ("bad-witness",)
 
 
-@fuzz
 @given(st.lists(json_values, max_size=4), st.lists(json_values, max_size=4))
 def test_whatever_stands_beside_a_sound_signature_it_counts(before, after):
     record = signed() | {"signatures": [*before, *signed()["signatures"], *after]}
     assert judged(record).trust is Trust.WITNESSED
 
 
-@fuzz
 @given(st.lists(words, max_size=6), st.sampled_from(["pure-160-28", "pure-9x9-10"]))
 def test_no_detail_lifts_a_bare_time_above_checked(detail, game_id):
     site = "quarry" if "x" in game_id else "orb"
@@ -152,7 +144,6 @@ def test_no_detail_lifts_a_bare_time_above_checked(detail, game_id):
     assert judged(record).trust <= Trust.CHECKED
 
 
-@fuzz
 @given(st.lists(st.tuples(st.integers(1, 60), st.none() | moves), max_size=6))
 def test_an_edited_game_is_cleared_exactly_when_the_rules_say_so(edits):
     board = honest().board

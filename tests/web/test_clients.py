@@ -1,7 +1,7 @@
 from ipaddress import ip_network
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.web.limits import name_client
@@ -34,7 +34,6 @@ def test_no_proxy_is_believed_by_default():
     assert name_client("127.0.0.1", "192.0.2.1", []) == "127.0.0.1"
 
 
-@settings(deadline=None)
 @given(st.text() | st.ip_addresses().map(str))
 def test_nothing_that_a_client_writes_changes_who_it_is(forged):
     assert name_client("10.0.0.1", f"{forged}, 192.0.2.1", PROXIES) == "192.0.2.1"

@@ -3,7 +3,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.web.cursors import cursor_param, encode_cursor
@@ -21,7 +21,6 @@ def forge(value):
     return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
 
-@settings(deadline=None)
 @given(st.integers(-(2**63), 2**63 - 1), storable_text, st.binary(max_size=900))
 def test_a_cursor_needs_no_escaping_and_gives_its_parts_back(number, text, data):
     cursor = encode_cursor("list", number, text, data)
@@ -29,7 +28,6 @@ def test_a_cursor_needs_no_escaping_and_gives_its_parts_back(number, text, data)
     assert CURSOR.get({"cursor": cursor}) == (number, text, data)
 
 
-@settings(deadline=None, max_examples=300)
 @given(
     st.text()
     | json_values.map(forge)
