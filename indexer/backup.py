@@ -5,6 +5,7 @@ import os
 import tempfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import orjson
 from sqlalchemy import Connection
 
 from indexer.errors import UserError
+from indexer.runs.keys import Keyring
 from indexer.store import archive
 from indexer.store.database import Database
 from indexer.store.migrate import current_revision, make_folder
@@ -20,12 +22,14 @@ FORMAT = "orbview-backup"
 VERSION = 1
 
 
-async def write_backup(db: Database, keys_path: Path, path: Path) -> None:
+async def write_backup(db: Database, keyring: Keyring, path: Path) -> None:
     """One consistent moment, while the service runs. Only its owner can read the file."""
+    _check_replaceable(path)
+    keys = keyring.path.read_text() if keyring.own() else None
 
     def write(conn: Connection) -> None:
         try:
-            _write(conn, keys_path, path)
+            _write(conn, keys, path)
         except OSError as error:
             if error.filename is None and isinstance(error, ConnectionError):
                 raise  # the database's, and not the file's
@@ -35,8 +39,20 @@ async def write_backup(db: Database, keys_path: Path, path: Path) -> None:
         await conn.run_sync(write)
 
 
-def _write(conn: Connection, keys_path: Path, path: Path) -> None:
-    keys = keys_path.read_text() if keys_path.exists() else None
+def _check_replaceable(path: Path) -> None:
+    try:
+        if path.stat().st_size == 0:
+            return
+    except OSError:  # it is absent, or writing will say what is wrong
+        return
+    with suppress(UserError):
+        match next(_read_lines(path), None):
+            case {"format": name} if name == FORMAT:
+                return
+    raise UserError(f"{path} exists and is not a backup; choose another name")
+
+
+def _write(conn: Connection, keys: str | None, path: Path) -> None:
     header = {"format": FORMAT, "version": VERSION, "schema": current_revision(conn), "keys": keys}
     # An older backup of the same name stays whole until this one is.
     handle, unfinished = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
@@ -53,8 +69,8 @@ def _write(conn: Connection, keys_path: Path, path: Path) -> None:
         Path(unfinished).unlink(missing_ok=True)
 
 
-async def restore_backup(db: Database, keys_path: Path, path: Path) -> Path | None:
-    """All or nothing. Returns where other keys that were in the way have been kept."""
+async def restore_backup(db: Database, keyring: Keyring, path: Path) -> None:
+    """All or nothing. The backup's keys join any that are there."""
     lines = _read_lines(path)
     match next(lines, None):
         case {"format": name, "version": version, "schema": str(schema), "keys": keys} if (
@@ -67,7 +83,8 @@ async def restore_backup(db: Database, keys_path: Path, path: Path) -> Path | No
     make_folder(db)
     async with db.write() as conn:
         await conn.run_sync(archive.load, schema, lines)
-        return _restore_keys(keys_path, keys) if keys else None
+        if keys:
+            keyring.merge(keys.encode(), path)
 
 
 def _read_lines(path: Path) -> Iterator[Any]:
@@ -78,18 +95,3 @@ def _read_lines(path: Path) -> Iterator[Any]:
         raise UserError(f"{path} is damaged, or not made by `orbview backup`: {error}") from None
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
-
-
-def _restore_keys(path: Path, keys: str) -> Path | None:
-    aside = None
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists():
-            if path.read_text() == keys:
-                return None
-            aside = path.rename(path.with_suffix(f".replaced-{path.stat().st_mtime_ns}.json"))
-        path.touch(0o600)
-        path.write_text(keys)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None
-    return aside

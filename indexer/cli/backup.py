@@ -14,12 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     async def back_up(settings: Settings, index: Index) -> int:
-        keys = Keyring(settings.data_dir).path
-        await write_backup(index.db, keys, args.file)
-        if keys.exists():
+        keyring = Keyring(settings.data_dir)
+        await write_backup(index.db, keyring, args.file)
+        if keyring.own():
             print(f"Wrote {args.file}. It holds the witness keys, so keep it secret.")
         else:
-            print(f"Wrote {args.file}, with no witness keys: there is no {keys}.")
+            print(f"Wrote {args.file}, with no witness keys: there is no {keyring.path}.")
         return 0
 
     return run_with_index(back_up)

@@ -54,8 +54,14 @@ def _list(keyring: Keyring, args: argparse.Namespace) -> None:
 
 
 def _rotate(keyring: Keyring, args: argparse.Namespace) -> None:
+    had_keys = bool(keyring.own())
     print(f"Now signing with {keyring.rotate().did_key}")
-    print("Scores signed by earlier keys stay witnessed.")
+    if had_keys:
+        print("Scores signed by earlier keys stay witnessed. Make a new backup.")
+    else:
+        print(
+            f"It is the first key in {keyring.path.parent}. Is that the service's ORBVIEW_DATA_DIR?"
+        )
 
 
 def _revoke(keyring: Keyring, args: argparse.Namespace) -> None:

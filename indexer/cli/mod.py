@@ -96,8 +96,11 @@ async def _decide(args: argparse.Namespace, settings: Settings, index: Index) ->
     async with index.change() as change:
         find = _find_score if kind == "URI" else _find_player
         target = await find(change.conn, args.target)
+        is_new = args.name == "ban" and not await moderation.is_known(change.conn, target)
         changed = await decide(change, target, args.reason)
     print(f"{done} {target}" if changed else f"Nothing changed: {target} {needless}")
+    if is_new:
+        print("The index had not met that DID, so check its spelling.")
     return 0
 
 

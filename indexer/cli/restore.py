@@ -14,10 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     async def restore(settings: Settings, db: Database) -> int:
-        aside = await restore_backup(db, Keyring(settings.data_dir).path, args.file)
+        await restore_backup(db, Keyring(settings.data_dir), args.file)
         print(f"Restored {args.file}.")
-        if aside:
-            print(f"The witness keys that were here before are kept in {aside}.")
         return 0
 
     return run_with_database(restore)

@@ -24,6 +24,8 @@ FILE_NAME = "witness-keys.json"
 FILE_VERSION = 1
 LOCK_SECONDS = 30
 
+_STATES = ("signing", "retired", "revoked")  # a key only moves right
+
 
 class KeyringError(UserError):
     """The key file cannot be read or written. It is never replaced to get past this."""
@@ -108,6 +110,19 @@ class Keyring:
             keys[position] = replace(keys[position], revoked_at=keys[position].revoked_at or _now())
         return keys[-1] if was_signing else None
 
+    def merge(self, saved: bytes, source: Path) -> None:
+        """Take in the key file of a backup. No key is lost, and none comes back from revocation."""
+        with self._editing() as keys:
+            by_name = {key.did_key: key for key in _parse(saved, source)}
+            for ours in keys:
+                theirs = by_name.get(ours.did_key, ours)
+                by_name[ours.did_key] = max(ours, theirs, key=lambda key: _STATES.index(key.state))
+            signer = next(
+                (key for key in reversed(by_name.values()) if key.state == "signing"), None
+            )
+            keys[:] = [_retired(key) for key in by_name.values() if key is not signer]
+            keys.append(signer or _generate())
+
     @contextmanager
     def _editing(self) -> Iterator[list[WitnessKey]]:
         try:
@@ -134,9 +149,13 @@ def _generate() -> WitnessKey:
     return WitnessKey(did_key_of(private_key), _now(), private_key=private_key)
 
 
+def _retired(key: WitnessKey) -> WitnessKey:
+    return replace(key, retired_at=key.retired_at or _now(), private_key=None)
+
+
 def _start_new_key(keys: list[WitnessKey]) -> None:
     if keys:
-        keys[-1] = replace(keys[-1], retired_at=_now(), private_key=None)
+        keys[-1] = _retired(keys[-1])
     keys.append(_generate())
 
 
@@ -157,7 +176,7 @@ def _serialise(keys: Sequence[WitnessKey]) -> bytes:
 
 def _parse(data: bytes, path: Path) -> tuple[WitnessKey, ...]:
     # No message quotes the file or the parser's error, since either could show the secret.
-    damaged = KeyringError(f"{path} is damaged; restore it from a backup")
+    damaged = KeyringError(f"{path} is damaged; move it away and restore a backup")
     try:
         document = json.loads(data)
         if document["version"] > FILE_VERSION:

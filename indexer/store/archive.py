@@ -71,7 +71,7 @@ def _clear_if_unused(conn: Connection) -> None:
         )
         if not ours_and_blank:
             raise UserError(
-                f"the database is in use (see its table {name}); restore into a new one"
+                "the database is in use; name a new one in ORBVIEW_DATA_DIR or ORBVIEW_DATABASE_URL"
             )
     for table in tables.values():
         table.drop(conn)

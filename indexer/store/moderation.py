@@ -85,6 +85,10 @@ async def unban(change: Change, did: str, reason: str) -> bool:
     return await _set_banned(change, did, reason, banned=False)
 
 
+async def is_known(conn: AsyncConnection, did: str) -> bool:
+    return await conn.scalar(select(players.c.did).where(players.c.did == did)) is not None
+
+
 async def did_with_handle(conn: AsyncConnection, handle: str) -> str:
     dids = (await conn.scalars(select(players.c.did).where(players.c.handle == handle))).all()
     if len(dids) != 1:

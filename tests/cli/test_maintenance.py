@@ -107,3 +107,13 @@ async def test_a_damaged_backup_restores_nothing(index, database_url, orbview, t
         assert result.returncode == 2
         assert cause in result.stderr
     assert await contents(index.db) == before
+
+
+def test_a_backup_replaces_only_a_backup(orbview, tmp_path):
+    orbview.run("migrate")
+    keyring = Keyring(orbview.folder / "data")
+    keyring.ensure()
+    keys = keyring.path.read_bytes()
+    assert [orbview.run("backup", tmp_path / "backup").returncode for _ in range(2)] == [0, 0]
+    assert "is not a backup" in orbview.run("backup", keyring.path).stderr
+    assert keyring.path.read_bytes() == keys

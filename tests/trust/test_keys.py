@@ -183,3 +183,20 @@ def test_revoking_an_unknown_key_changes_nothing(keyring, orbview_key, foreign_k
     assert status == 2
     assert "not one of this instance's keys" in output
     assert keyring.published() == [own]
+
+
+def test_a_backups_keys_are_merged_and_a_revocation_stands(keyring, tmp_path):
+    leaked = did_key_of(keyring.ensure())
+    old_backup = keyring.path.read_bytes()
+    successor = keyring.revoke(leaked).did_key
+    keyring.merge(old_backup, tmp_path / "backup")
+    assert (did_key_of(keyring.ensure()), keyring.trusted()) == (successor, {successor})
+
+    fresh = Keyring(tmp_path / "fresh")
+    own = did_key_of(fresh.ensure())
+    fresh.merge(keyring.path.read_bytes(), tmp_path / "backup")
+    assert [(key.did_key, key.state) for key in fresh.own()] == [
+        (leaked, "revoked"),
+        (successor, "retired"),
+        (own, "signing"),
+    ]

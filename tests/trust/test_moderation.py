@@ -113,7 +113,7 @@ async def test_a_ban_covers_later_scores_and_lifting_it_keeps_single_hides(index
 
 
 async def test_a_did_can_be_banned_before_its_first_score(index, mod):
-    await mod("ban", ALICE, "--reason", "known from another instance")
+    assert "spelling" in await mod("ban", ALICE, "--reason", "known from another instance")
     await put(index, ALICE, score(20_000, "a"))
     assert await ranking(index) == []
 
