@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from indexer.cli.files import describe, read_json_values
 from indexer.errors import UserError
+from indexer.network.payloads import as_record
 from indexer.scores.syntax import COLLECTION, is_did, is_handle, is_record_key, score_uri
 from indexer.settings import Settings
 
@@ -28,11 +29,12 @@ def find_records(source: str) -> list[Found]:
     values = list(read_json_values(source))
     if not values:
         raise UserError(f"{describe(source)} is empty")
-    return [
+    found = [
         _unwrap(item, f"{describe(source)}, line {line}{position}")
         for line, value in values
         for position, item in _items(value)
     ]
+    return [replace(one, record=as_record(one.record)) for one in found]
 
 
 def _items(value: object) -> Iterator[tuple[str, object]]:
@@ -65,6 +67,8 @@ def _unwrap(item: object, where: str) -> Found:
     """`getRecord` has the record under `value`; our own API has it under `record`."""
     if not isinstance(item, dict) or _is_bare(item):
         return Found(item, None, where)
+    if "error" in item and item.keys() <= {"error", "message"}:
+        raise UserError(f"{where} is a server's error and not a record: {item}")
     uri = item.get("uri")
     if "record" in item:
         record = item["record"]

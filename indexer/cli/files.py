@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from indexer.errors import UserError
@@ -12,6 +13,8 @@ from indexer.errors import UserError
 # separator of JSON text sequences, and what editors and web pages put at the ends of lines.
 _BETWEEN_VALUES = re.compile(r"[\s\ufeff\u200b\x1a\x1e]*")
 _EXCERPT = 24
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]')
+_KEPT_DEPTH = 100
 
 
 def describe(name: str) -> str:
@@ -33,7 +36,7 @@ def read_json_values(name: str) -> Iterator[tuple[int, object]]:
         counted = start
         where = f"{describe(name)}, line {line}"
         try:
-            value, end = decoder.raw_decode(text, start)
+            value, end = _decode(decoder, text, start)
         except json.JSONDecodeError as error:
             raise UserError(_explain(error, name, line)) from None
         except RecursionError:
@@ -41,6 +44,28 @@ def read_json_values(name: str) -> Iterator[tuple[int, object]]:
         except ValueError:
             raise UserError(f"{where}: a number has too many digits") from None
         yield line, value
+
+
+def _decode(decoder: json.JSONDecoder, text: str, start: int) -> tuple[object, int]:
+    """What is too deep for the decoder becomes null, so that it spoils only its own record."""
+    try:
+        return decoder.raw_decode(text, start)
+    except RecursionError:
+        kept, depth, mark = [], 0, start
+        for token in _STRING_OR_BRACKET.finditer(text, start):
+            if token[0] in "[{":
+                depth += 1
+                if depth == _KEPT_DEPTH:
+                    kept.append(text[mark : token.start()] + "null")
+            elif token[0] in "]}":
+                if depth == _KEPT_DEPTH:
+                    mark = token.end()
+                depth -= 1
+                if depth == 0:
+                    with suppress(json.JSONDecodeError):
+                        return decoder.decode("".join(kept) + text[mark : token.end()]), token.end()
+                    break
+        raise
 
 
 def _number(text: str) -> int | float:

@@ -118,6 +118,14 @@ def test_one_bad_member_of_a_page_costs_only_itself(check, saved, played):
     assert trusts(check("--json", path)) == (1, ["rejected", "rejected", "replayed"])
 
 
+def test_a_record_nested_5000_deep_costs_only_itself(check, tmp_path, played):
+    good = answer(played.record())
+    page = json.dumps({"records": [good, answer(played.record(deep="HERE", text='"]')), good]})
+    (tmp_path / "page.json").write_text(page.replace('"HERE"', "[" * 5000 + "]" * 5000) * 2)
+    expected = ["replayed", "rejected", "replayed"] * 2
+    assert trusts(check("--json", tmp_path / "page.json")) == (1, expected)
+
+
 def test_a_witness_needs_a_trusted_key_and_the_owner(check, saved, played):
     signed = played.witnessed(ALICE, KEY)
     path = saved(signed, answer(signed), answer(signed, BOB))
@@ -173,8 +181,9 @@ def test_a_strangers_text_cannot_steer_the_terminal(check, saved, played):
         ("{}", ("missing.json",), "cannot read missing.json"),
         ("{}", (ALICE,), f"write at://{ALICE}"),
         ("{}", ("http://127.0.0.1/api/score",), "only at:// URIs are fetched"),
+        ('{"error": "RecordNotFound"}', (), "RecordNotFound"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_unreadable_input_exits_2_with_the_cause(check, tmp_path, text, options, cause):
     (tmp_path / "bad.json").write_text(text)
