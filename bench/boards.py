@@ -43,12 +43,13 @@ async def _fill(url: str, players: int) -> dict[str, int]:
             detail = f"seed={chance.getrandbits(128):032x} first=60 guesses=0 mesh=even"
             record = orb_score(chance.randrange(30_000, 600_000), created=created, detail=detail)
             writes.append(Write(did, next_rev(), next_rev(), published(record)))
-        queued = [
-            jobs.Job(score_uri(w.did, w.rkey), w.did, w.published.cid, False, b"") for w in writes
-        ]
         verdicts = [Verdict(chance.choice(_TRUSTS), bbbv=chance.randrange(50, 110)) for _ in writes]
         async with index.change() as change:
             await apply_commits(change, writes)
+            queued = [
+                jobs.Job(score_uri(w.did, w.rkey), w.did, w.published.cid, change.now, False, b"")
+                for w in writes
+            ]
             await jobs.finish(change, jobs.Claim(dids, queued), verdicts, STAMPS)
     await index.db.close()
     return latest

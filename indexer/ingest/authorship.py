@@ -15,7 +15,6 @@ from indexer.network.identity import resolve_pds
 from indexer.network.limits import PER_HOST
 from indexer.network.pds import get_record
 from indexer.store.confirmations import (
-    Answer,
     Confirmation,
     Unconfirmed,
     due_confirmations,
@@ -76,7 +75,7 @@ class Confirmer:
                 async with self._lines.turn(score.uri):
                     confirmation = await self._ask(score)
             except NetworkError:
-                confirmation = Confirmation(score, Answer.UNKNOWN)
+                confirmation = Confirmation(score, answered=False)
             await self._answers.submit(confirmation)
         finally:
             self._lines.leave(score.uri)
@@ -91,14 +90,13 @@ class Confirmer:
         denied = record is None or record.cid != score.cid
         if denied and (pds := await resolve_pds(client, did)) != score.pds:
             record = await get_record(client, pds, did, rkey)
-        if record is not None and record.cid == score.cid:
-            return Confirmation(score, Answer.SAME)
-        log.warning("%s came through Jetstream, but its player's PDS does not hold it", score.uri)
         if record is None:
-            return Confirmation(score, Answer.OTHER)
+            return Confirmation(score, answered=True)
         admitted = admit(self._context.settings, did, rkey, record.cid, record.value)
-        return Confirmation(score, Answer.OTHER, admitted.published)
+        return Confirmation(score, answered=True, held=admitted.published)
 
     async def _store(self, answers: list[Confirmation]) -> None:
         async with self._context.index.change() as change:
-            await store_confirmations(change, answers)
+            disowned = await store_confirmations(change, answers)
+        for uri in disowned:
+            log.warning("%s came through Jetstream, but its player's PDS does not hold it", uri)

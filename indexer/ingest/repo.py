@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from indexer.ingest.admission import admit
 from indexer.ingest.context import Context
-from indexer.network.errors import DidGone, NetworkError, Refused
+from indexer.network.errors import BadIdentity, DidGone, NetworkError, Refused
 from indexer.network.pds import latest_rev, list_records, repo_status
 from indexer.network.relay import relay_status
 from indexer.store.listings import Listing
@@ -16,18 +16,26 @@ from indexer.store.records import Published
 PART_RECORDS = 500
 PART_BYTES = 1024 * 1024
 
+_INACTIVE = {
+    "RepoDeactivated": "deactivated",
+    "RepoSuspended": "suspended",
+    "RepoTakendown": "takendown",
+}
+
 StorePart = Callable[[Outcome], Awaitable[object]]
 
 
 def failure(read: DueRead, began: int, error: NetworkError, pds: str | None) -> Outcome:
-    found = Found.NO_DID if isinstance(error, DidGone) else Found.NOTHING
+    # A DID that has never named a PDS cannot have published what the stream says that it did.
+    homeless = isinstance(error, BadIdentity) and read.pds is None
+    found = Found.NO_DID if homeless or isinstance(error, DidGone) else Found.NOTHING
     return Outcome(read, began, found, pds, retry_after=error.retry_after)
 
 
 async def read_repo(context: Context, read: DueRead, pds: str, store_part: StorePart) -> Outcome:
     """`pds` must be freshly resolved: a host that the player has left calls them deactivated.
 
-    Raises `NetworkError` if the PDS gave no full answer. Parts already stored then stay, and
+    Raises `NetworkError` if the PDS gave no full answer. What it did list is then stored, and
     nothing is removed.
     """
     blank = Outcome(read, context.index.now(), Found.ACTIVE, pds)
@@ -36,7 +44,9 @@ async def read_repo(context: Context, read: DueRead, pds: str, store_part: Store
     try:
         listing = await _list(context, blank, pds, store_part)
     except Refused as refusal:
-        # A refused listing does not say whether the account is the reason.
+        if status := _INACTIVE.get(refusal.error or ""):
+            return replace(blank, found=Found.INACTIVE, status=status)
+        # Other refusals do not say whether the account is the reason.
         about_account = 400 <= refusal.status < 500 and refusal.status != 429
         if about_account and (inactive := await _inactive(context, blank, pds)):
             return inactive
@@ -59,17 +69,26 @@ async def _list(context: Context, blank: Outcome, pds: str, store_part: StorePar
     keys: set[str] = set()
     part: dict[str, Published] = {}
     invalid = 0
-    async for page in list_records(context.client, pds, did):
-        for record in page:
-            admitted = admit(context.settings, did, record.rkey, record.cid, record.value)
-            invalid += admitted.invalid
-            if admitted.published:
-                part[record.rkey] = admitted.published
-        if len(part) >= PART_RECORDS or sum(len(p.body) for p in part.values()) >= PART_BYTES:
-            listing = Listing(did, rev, blank.began, part)
-            await store_part(replace(blank, found=Found.PART, listing=listing))
-            keys.update(part)
-            part = {}
+
+    async def flush() -> None:
+        listing = Listing(did, rev, blank.began, dict(part))
+        await store_part(replace(blank, found=Found.PART, listing=listing))
+        keys.update(part)
+        part.clear()
+
+    try:
+        async for page in list_records(context.client, pds, did):
+            for record in page:
+                admitted = admit(context.settings, did, record.rkey, record.cid, record.value)
+                invalid += admitted.invalid
+                if admitted.published:
+                    part[record.rkey] = admitted.published
+            if len(part) >= PART_RECORDS or sum(len(p.body) for p in part.values()) >= PART_BYTES:
+                await flush()
+    except NetworkError:
+        if part:
+            await flush()
+        raise
     return Listing(did, rev, blank.began, part, frozenset(keys.union(part)), invalid)
 
 

@@ -150,7 +150,13 @@ async def _read_answer(host: Host, response: aiohttp.ClientResponse, max_bytes: 
     host.answered()
     if status != 200:
         asked = asked_wait(headers, time.time()) if status == 503 else None
-        raise Refused(host.name, status, _error_name(body), retry_after=host.rest_left or asked)
+        raise Refused(
+            host.name,
+            status,
+            _error_name(body),
+            retry_after=host.rest_left or asked,
+            is_web_page=response.content_type == "text/html",
+        )
     if body is None:
         raise TooLarge(f"{host.name} sent more than {max_bytes:,} bytes")
     return body

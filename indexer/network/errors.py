@@ -13,13 +13,25 @@ class Refused(NetworkError):
     """The host answered with an HTTP error, and maybe the name of an XRPC error."""
 
     def __init__(
-        self, host: str, status: int, error: str | None, *, retry_after: float | None = None
+        self,
+        host: str,
+        status: int,
+        error: str | None,
+        *,
+        retry_after: float | None = None,
+        is_web_page: bool = False,
     ) -> None:
         super().__init__(
             f"{host} answered {status} {error or ''}".rstrip(), retry_after=retry_after
         )
         self.status = status
         self.error = error
+        self.is_web_page = is_web_page  # so it came from a proxy, or from the wrong server
+
+    @property
+    def lacks_method(self) -> bool:
+        # A PDS answers 401 to a method that it would pass on.
+        return self.status in (401, 404, 405, 501) or self.error == "MethodNotImplemented"
 
 
 class Blocked(NetworkError):

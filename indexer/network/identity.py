@@ -24,7 +24,7 @@ async def resolve_pds(client: Client, did: str) -> str:
         document = decode_object(await client.get(url, trusted=by_plc))
     except Refused as refusal:
         # A missing did.json may be a slip in someone's web server, so only the PLC is believed.
-        if by_plc and refusal.status in (404, 410):
+        if by_plc and refusal.status in (404, 410) and not refusal.is_web_page:
             raise DidGone(f"the PLC directory does not know {did}") from None
         raise
     return pds_in(document, did, client.guard)

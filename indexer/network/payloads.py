@@ -130,7 +130,12 @@ def _put_back(parent: Any, levels: int, records: list[bytes]) -> None:
         if levels > 1 and isinstance(child, dict | list):
             _put_back(child, levels - 1, records)
         elif isinstance(child, list):
-            try:
-                parent[key] = orjson.loads(records[child[0]])
-            except orjson.JSONDecodeError:
-                parent[key] = None
+            parent[key] = _decode_alone(records[child[0]])
+
+
+def _decode_alone(record: bytes) -> object:
+    """orjson refuses a lone surrogate, which in an unknown field breaks no rule of a score."""
+    try:
+        return json.loads(record.decode(), parse_constant=int)  # `int` refuses NaN
+    except (ValueError, RecursionError):
+        return None

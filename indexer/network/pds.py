@@ -54,8 +54,14 @@ async def repo_status(client: Client, pds: str, did: str) -> RepoStatus | None:
 
 
 async def latest_rev(client: Client, pds: str, did: str) -> str:
-    answer = await client.call(pds, "com.atproto.sync.getLatestCommit", {"did": did})
-    if not is_rev(rev := answer.get("rev")):
+    try:
+        answer = await client.call(pds, "com.atproto.sync.getLatestCommit", {"did": did})
+        rev = answer.get("rev")
+    except Refused as refusal:
+        if not refusal.lacks_method or not (status := await repo_status(client, pds, did)):
+            raise
+        rev = status.rev
+    if not is_rev(rev):
         raise BadAnswer(f"{pds} gave no rev for {did}, or one from the future")
     return rev
 

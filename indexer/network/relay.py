@@ -10,9 +10,6 @@ from indexer.scores.syntax import COLLECTION, is_resolvable_did
 
 PAGE_SIZE = 2000
 
-# A PDS that stands in for a relay answers 401 to methods that it would pass on.
-_NOT_SERVED = (401, 404, 405, 501)
-
 
 @dataclass(frozen=True, slots=True)
 class RepoPage:
@@ -30,7 +27,7 @@ async def list_repos(client: Client, cursor: str | None = None) -> RepoPage:
             relay, "com.atproto.sync.listReposByCollection", query, trusted=True
         )
     except Refused as refusal:
-        if refusal.status in _NOT_SERVED or refusal.error == "MethodNotImplemented":
+        if refusal.lacks_method:
             raise NoRepoList(f"{relay} does not offer listReposByCollection") from None
         raise
     dids = [repo.get("did") for repo in objects_in(answer, "repos")]

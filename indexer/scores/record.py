@@ -1,5 +1,6 @@
 """The rules of a score record. A PDS enforces none of them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,6 +14,8 @@ __all__ = ["COLLECTION", "BoardKey", "NotAScore", "Score", "parse_score"]
 LONGEST_TIME = 86_400_000
 SHORTEST_TIME = {"orb": 1_000, "quarry": 100}
 
+# A fraction may be of any length, and a board shows a hundred dates.
+_BEYOND_NANOSECONDS = re.compile(r"(?<=\.[0-9]{9})[0-9]+")
 _GRAPHEME = regex.compile(r"\X")
 
 
@@ -36,7 +39,7 @@ class Score:
     unit: str | None
     higher_is_better: bool
     value: int
-    created_at: str  # as the player wrote it
+    created_at: str  # as the player wrote it, to the nanosecond
     created: int
     detail: str | None
 
@@ -67,6 +70,7 @@ def parse_score(record: object) -> Score:
     if detail is not None and len(detail) > 100 and len(_GRAPHEME.findall(detail)) > 100:
         raise NotAScore("detail is over 100 graphemes")
     game, unit = _text(record, "game", 64), _text(record, "unit", 32)
+    created_at = _BEYOND_NANOSECONDS.sub("", created_at)
     score = Score(site, game, unit, higher_is_better, value, created_at, created, detail)
     if site in SHORTEST_TIME:
         _check_time(score)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from sqlalchemy import and_, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -12,7 +11,14 @@ from indexer.scores.verdict import Trust
 from indexer.store.change import Change
 from indexer.store.progress import Count
 from indexer.store.ranking import Period, slot
-from indexer.store.records import Published, Put, load_stored, put_scores, remove_scores
+from indexer.store.records import (
+    Published,
+    Put,
+    find_altered,
+    load_stored,
+    put_scores,
+    remove_scores,
+)
 from indexer.store.sql import Row, fetch_dict, one_of, update_rows, upsert
 from indexer.store.tables import bests, players, scores, tombstones
 
@@ -29,17 +35,11 @@ class Unconfirmed:
     pds: str
 
 
-class Answer(Enum):
-    SAME = auto()
-    OTHER = auto()  # another record under that key, or none
-    UNKNOWN = auto()
-
-
 @dataclass(frozen=True, slots=True)
 class Confirmation:
     score: Unconfirmed
-    answer: Answer
-    instead: Published | None = None
+    answered: bool
+    held: Published | None = None  # the score that the PDS has under that key
 
 
 async def due_confirmations(
@@ -77,28 +77,30 @@ async def due_confirmations(
     return [Unconfirmed(*row) for row in rows]
 
 
-async def store_confirmations(change: Change, answers: Sequence[Confirmation]) -> None:
+async def store_confirmations(change: Change, answers: Sequence[Confirmation]) -> list[str]:
+    """Returns the URIs of the scores that were removed or replaced."""
     conn, now = change.conn, change.now
     stored = await load_stored(change, one_of(conn, scores.c.uri, [a.score.uri for a in answers]))
     owners = one_of(conn, players.c.did, {a.score.did for a in answers})
     visible = await fetch_dict(conn, select(players.c.did, players.c.visible).where(owners))
+    altered = await find_altered(change, {a.score.uri: a.held for a in answers if a.held})
     dues: list[Row] = []
     graves: list[Row] = []
     puts, removed = [], []
     for confirmation in answers:
-        score = confirmation.score
+        score, held = confirmation.score, confirmation.held
         uri, did = score.uri, score.did
         old = stored.get(uri)
         if old is None or old.confirm_due is None or (old.cid, old.rev) != (score.cid, score.rev):
             continue  # a later event or a listing has spoken since
-        if confirmation.answer is Answer.SAME:
+        if held and held.cid == old.cid and uri not in altered:
             dues.append({"uri": uri, "confirm_due": None})
-        elif confirmation.answer is Answer.UNKNOWN:
+        elif not confirmation.answered:
             # Waiting as long again as it has waited doubles the gaps, with no count to keep.
             wait = min(max(now - (old.heard_at or now), SECOND), LONGEST_RETRY)
             dues.append({"uri": uri, "confirm_due": now + wait})
-        elif confirmation.instead:
-            puts.append(Put(uri, did, old.rev, confirmation.instead, old.entry, visible[did]))
+        elif held:
+            puts.append(Put(uri, did, old.rev, held, old.entry, visible[did]))
         else:
             removed.append(old.entry)
             graves.append({"uri": uri, "did": did, "rev": old.rev, "heard_at": 0})
@@ -106,4 +108,6 @@ async def store_confirmations(change: Change, answers: Sequence[Confirmation]) -
     await remove_scores(change, removed)
     await upsert(conn, tombstones, graves)
     await put_scores(change, puts, streamed=False)
-    change.counts[Count.DISOWNED] += len(removed) + len(puts)
+    disowned = [entry.uri for entry in removed] + [put.uri for put in puts]
+    change.counts[Count.DISOWNED] += len(disowned)
+    return disowned

@@ -19,8 +19,11 @@ from indexer.store.tables import bests, boards, scores, turns
 # After this long another worker takes over a claim. Doing a job twice is harmless.
 LEASE = 10 * SECOND
 MAX_JOBS = 128
+MAX_CLAIM_BYTES = 8 * 1024 * 1024
 _REQUEUE_BATCH = 2_000
 _QUEUED = scores.c.queued_at.is_not(None)
+
+_Queue = dict[str, tuple[str, int]]  # game id and record size, by URI
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,7 @@ class Job:
     uri: str
     did: str
     cid: str
+    first_seen: int  # tells apart two bodies that came under one CID
     signed: bool
     record: bytes
 
@@ -70,12 +74,13 @@ async def claim(index: Index, cost: Callable[[str], float], budget: float) -> Cl
     return Claim(dids, jobs)
 
 
-async def _queues(conn: AsyncConnection, dids: Sequence[str]) -> dict[str, dict[str, str]]:
-    """The head of each player's queue, as game ids by URI: their bests, then the lowest times."""
-    queues: dict[str, dict[str, str]] = {did: {} for did in dids}
+async def _queues(conn: AsyncConnection, dids: Sequence[str]) -> dict[str, _Queue]:
+    """The head of each player's queue: their bests, then the lowest times."""
+    queues: dict[str, _Queue] = {did: {} for did in dids}
     if not dids:
         return queues
-    found = select(scores.c.did, scores.c.uri, boards.c.game).select_from(SCORES_WITH_BOARDS)
+    found = select(scores.c.did, scores.c.uri, boards.c.game, func.length(scores.c.record))
+    found = found.select_from(SCORES_WITH_BOARDS)
     own_bests = select(bests.c.uri).where(
         one_of(conn, bests.c.did, dids),
         bests.c.slot.in_([slot(period, Trust.CLAIMED) for period in Period]),
@@ -92,19 +97,20 @@ async def _queues(conn: AsyncConnection, dids: Sequence[str]) -> dict[str, dict[
         found.where(among(conn, scores.c.uri, own_bests), func.coalesce(scores.c.queued_at, 0) > 0),
         found.join(turns, among(conn, scores.c.uri, head)).where(one_of(conn, turns.c.did, dids)),
     ):
-        for did, uri, game in await conn.execute(query.order_by(scores.c.value)):
-            queues[did][uri] = game
+        for did, uri, game, size in await conn.execute(query.order_by(scores.c.value)):
+            queues[did][uri] = (game, size)
     return queues
 
 
 def _deal_round_robin(
-    queues: dict[str, dict[str, str]], cost: Callable[[str], float], budget: float
+    queues: dict[str, _Queue], cost: Callable[[str], float], budget: float
 ) -> list[str]:
     jobs = [(round_, *job) for queue in queues.values() for round_, job in enumerate(queue.items())]
     chosen: list[str] = []
-    for _, uri, game in sorted(jobs, key=lambda job: job[0])[:MAX_JOBS]:
-        budget -= cost(game)
-        if budget < 0 and chosen:
+    room = MAX_CLAIM_BYTES
+    for _, uri, (game, size) in sorted(jobs, key=lambda job: job[0])[:MAX_JOBS]:
+        budget, room = budget - cost(game), room - size
+        if min(budget, room) < 0 and chosen:
             break
         chosen.append(uri)
     return chosen
@@ -116,7 +122,8 @@ async def finish(change: Change, claim: Claim, verdicts: Sequence[Verdict], stam
     stored = await load_stored(change, one_of(conn, scores.c.uri, [job.uri for job in claim.jobs]))
     rows: list[Row] = []
     for job, verdict in zip(claim.jobs, verdicts, strict=True):
-        if job.uri not in stored or stored[job.uri].cid != job.cid:
+        held = stored.get(job.uri)
+        if held is None or (held.cid, held.first_seen) != (job.cid, job.first_seen):
             continue  # deleted or replaced meanwhile
         judged: Row = {
             "own_trust": verdict.trust,
@@ -124,7 +131,7 @@ async def finish(change: Change, claim: Claim, verdicts: Sequence[Verdict], stam
             "reason": verdict.reason,
             "bbbv": verdict.bbbv,
         }
-        entry = stored[job.uri].entry
+        entry = held.entry
         change.move(entry, entry._replace(**judged))
         change.counts[verdict_counter(verdict.trust)] += 1
         rows.append(

@@ -70,5 +70,6 @@ async def apply_identities(change: Change, dids: Collection[str]) -> None:
             players.update()
             .where(one_of(change.conn, players.c.did, dids))
             .values(profile_due=change.now, profile_failures=0, profile_again=True)
+            .values(status_cue=players.c.status_cue + 1)
         )
         await cue_reads(change, dids)

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.clock import DAY, HOUR, SECOND
 from indexer.store.change import Change
-from indexer.store.listings import Listing, apply_listings
+from indexer.store.listings import PDS_LAG, Listing, apply_listings
 from indexer.store.players import TAKEDOWNS
 from indexer.store.progress import Count
 from indexer.store.records import remove_scores
@@ -29,6 +29,7 @@ class DueRead:
     did: str
     pds: str | None  # where it was last time
     read_cue: int
+    status_cue: int
     active: bool
     relay_takedown: bool
     urgent: bool
@@ -96,13 +97,15 @@ async def store_outcomes(change: Change, outcomes: Sequence[Outcome]) -> int:
     outcomes = [
         o for o in outcomes if o.read.did in known and o.began >= (known[o.read.did].read_at or 0)
     ]
-    differences = await apply_listings(change, [o.listing for o in outcomes if o.listing])
+    applied = await apply_listings(change, [o.listing for o in outcomes if o.listing])
+    differences = applied.differences
     change.counts[Count.DIFFERENCES] += sum(
         count for did, count in differences.items() if _was_thought_complete(known[did])
     )
 
     ended = [(o, known[o.read.did]) for o in outcomes if o.found is not Found.PART]
-    await update_rows(conn, players, [_schedule(o, player, change.now) for o, player in ended])
+    dues = [_schedule(o, player, change.now, player.did in applied.disputed) for o, player in ended]
+    await update_rows(conn, players, dues)
     accounts = [row for o, player in ended if (row := _account(o, player, change.now))]
     await update_rows(conn, players, accounts)
     await change.refresh_shown([row["did"] for row in accounts])
@@ -119,7 +122,7 @@ def _was_thought_complete(player: Any) -> bool:
     return not player.urgent and not first_read
 
 
-def _schedule(outcome: Outcome, player: Any, now: int) -> Row:
+def _schedule(outcome: Outcome, player: Any, now: int, disputed: bool) -> Row:
     cued = player.read_cue != outcome.read.read_cue
     failed = outcome.found in (Found.NOTHING, Found.NO_DID)
     due = None
@@ -128,6 +131,8 @@ def _schedule(outcome: Outcome, player: Any, now: int) -> Row:
     elif failed:
         wait = min(2 * SECOND << min(player.read_failures, 20), LONGEST_RETRY)
         due = now + int(max(wait * random.uniform(0.75, 1), (outcome.retry_after or 0) * SECOND))
+    elif disputed:
+        due = now + PDS_LAG  # by then the PDS has the last word
     return {
         "did": player.did,
         "pds": outcome.pds or player.pds,
@@ -142,7 +147,7 @@ def _schedule(outcome: Outcome, player: Any, now: int) -> Row:
 def _account(outcome: Outcome, player: Any, now: int) -> Row | None:
     """The account's new state, if it has one."""
     # An event that came during the read may be newer than its answer. Another read is due.
-    if outcome.found is Found.NOTHING or player.read_cue != outcome.read.read_cue:
+    if outcome.found is Found.NOTHING or player.status_cue != outcome.read.status_cue:
         return None
     gone = outcome.found in (Found.MISSING, Found.NO_DID)
     # A takedown that the PDS itself reports is the PDS's to lift.
@@ -158,7 +163,7 @@ def _account(outcome: Outcome, player: Any, now: int) -> Row | None:
 
 
 def _is_deleted(outcome: Outcome, player: Any, now: int) -> bool:
-    if player.read_cue != outcome.read.read_cue:
+    if player.status_cue != outcome.read.status_cue:
         return False
     if outcome.found in (Found.MISSING, Found.NO_DID):
         return player.status == "deleted" or now - (player.gone_since or now) >= KEEP_MISSING

@@ -58,12 +58,26 @@ def decode_record(body: bytes) -> dict[str, Any]:
     return record
 
 
+def is_same_record(one: bytes, other: bytes) -> bool:
+    """Hosts differ in the order of keys and in the padding of `$bytes`."""
+    return one == other or _canonical(one) == _canonical(other)
+
+
+def _canonical(body: bytes) -> str:
+    def unpad(item: dict[str, Any]) -> dict[str, Any]:
+        text = item.get("$bytes")
+        return {**item, "$bytes": text.rstrip("=")} if isinstance(text, str) else item
+
+    return json.dumps(json.loads(body, object_hook=unpad), sort_keys=True)
+
+
 class Stored(NamedTuple):
     entry: Entry
     cid: str
     rev: str
     heard_at: int | None
     confirm_due: int | None
+    first_seen: int
 
 
 class Put(NamedTuple):
@@ -81,6 +95,15 @@ async def load_stored(change: Change, where: ColumnElement[bool]) -> dict[str, S
     split = len(ENTRY_COLUMNS)
     rows = (await change.conn.execute(query)).all()
     return {row[0]: Stored(Entry._make(row[:split]), *row[split:]) for row in rows}
+
+
+async def find_altered(change: Change, held: Mapping[str, Published]) -> set[str]:
+    """The URIs whose stored record is not the one held: an event can pair any body with a CID."""
+    if not held:
+        return set()
+    query = select(scores.c.uri, scores.c.record).where(one_of(change.conn, scores.c.uri, held))
+    bodies = await fetch_dict(change.conn, query)
+    return {uri for uri, body in bodies.items() if not is_same_record(body, held[uri].body)}
 
 
 async def remove_scores(change: Change, entries: Collection[Entry]) -> None:

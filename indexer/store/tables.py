@@ -71,6 +71,7 @@ players = Table(
     Column("read_at", BigInteger),  # when the last finished attempt began
     Column("read_due", BigInteger),
     _count("read_cue"),  # rises with each request, so that one made during a read is not lost
+    _count("status_cue"),  # rises with news of the account, which a read under way may predate
     _count("read_failures"),
     _flag("urgent"),  # someone is waiting: goes ahead of backfill and reconcile
     _flag("tried"),

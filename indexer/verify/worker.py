@@ -55,7 +55,7 @@ class Worker:
         """Before any claim, whose lease a compile would outlast."""
         cold = not is_warm()
         if cold:
-            log.info("compiling the engine, once; scores are pending for about a minute")
+            log.info("compiling the engine, once; scores are pending for up to a minute")
         await asyncio.gather(*(self._pool.run(warm_up) for _ in range(self._pool.workers)))
         if cold:
             log.info("the engine is compiled")

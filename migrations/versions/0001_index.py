@@ -87,6 +87,7 @@ def upgrade() -> None:
         sa.Column("read_at", sa.BigInteger()),
         sa.Column("read_due", sa.BigInteger()),
         sa.Column("read_cue", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
+        sa.Column("status_cue", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column("read_failures", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column("urgent", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("tried", sa.Boolean(), server_default=sa.false(), nullable=False),

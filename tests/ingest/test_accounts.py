@@ -114,3 +114,29 @@ async def test_strangers_events_move_the_cursor_and_nothing_else(sqlite_service,
     time_us = fake_network.emit(fake_network.add_account("stranger").account_event())
     await sqlite_service.reaches(lambda status: status["jetstream"]["cursor"] == time_us)
     assert fake_network.plc.requests == fake_network.appview.requests == []
+
+
+async def test_refreshes_during_every_read_do_not_keep_an_inactive_player_shown(
+    sqlite_service, alice
+):
+    service = await sqlite_service.start(READING)
+    await service.shows([10_000, 20_000])
+    alice.deactivate(emit=False)
+    alice.host.delay = 0.5
+
+    async def gone():
+        await service.http.post("/api/refresh", json={"did": alice.did})
+        return await service.values() == [20_000]
+
+    await eventually(gone)
+
+
+async def test_a_pds_with_no_status_route_is_believed_when_it_names_the_cause(
+    sqlite_service, alice
+):
+    service = await sqlite_service.start(READING)
+    await service.shows([10_000, 20_000])
+    del alice.host.routes["getRepoStatus"]
+    alice.deactivate(emit=False)
+    await service.http.post("/api/refresh", json={"did": alice.did})
+    await service.shows([20_000])

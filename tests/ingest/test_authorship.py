@@ -51,6 +51,58 @@ async def test_a_forged_update_gives_way_to_the_real_record(service, fake_networ
     await service.shows([50_000])
 
 
+def tampered(write, record):
+    """The event of a real write, with its CID and another body."""
+    return {**write.event, "commit": {**write.event["commit"], "record": record}}
+
+
+@pytest.mark.parametrize("found_by", ["getRecord", "listRecords"])
+async def test_another_body_under_the_real_cid_gives_way(service, fake_network, alice, found_by):
+    if found_by == "listRecords":
+        alice.host.fail(503, only="getRecord")
+    write = alice.put(orb_score(40_000), emit=False)
+    time_us = fake_network.emit(tampered(write, orb_score(10_000)))
+    await service.reaches(lambda status: status["jetstream"]["cursor"] >= time_us)
+    if found_by == "listRecords":
+        await service.http.post("/api/refresh", json={"did": alice.did})
+    await service.shows([40_000])
+
+
+async def test_another_spelling_of_the_real_record_is_confirmed(service, fake_network, alice):
+    record = orb_score(40_000, extra={"$bytes": "AA"})
+    write = alice.put(record, emit=False)
+    respelt = dict(reversed(record.items())) | {"extra": {"$bytes": "AA=="}}
+    fake_network.emit(tampered(write, respelt))
+    await service.shows([40_000])
+
+    async def confirmed():
+        return (await service.stored())[write.uri].confirm_due is None
+
+    await eventually(confirmed)
+    assert await service.counter(Count.DISOWNED) == 0
+
+
+async def test_a_score_under_a_did_with_no_pds_goes(service, fake_network, alice):
+    nobody = fake_network.add_account("nobody")
+    nobody.document = {"id": nobody.did}
+    nobody.put(orb_score(10_000))
+    await service.reaches(lambda status: status["backfill"]["failed"] == 1)
+    await service.shows([50_000])
+
+
+async def test_a_delete_that_a_listing_disputes_is_looked_into_again(service, fake_network, alice):
+    held, rev = dict(alice.records), alice.rev
+    event = alice.delete("real", emit=False).event
+    alice.records, alice.rev = held, rev
+    fake_network.emit(event)
+    await service.shows([])
+    alice.records["other"] = held["real"]._replace(uri=alice.uri("other"), rkey="other")
+    await service.http.post("/api/refresh", json={"did": alice.did})
+    await service.reaches(lambda status: status["scores"] == 1)
+    service.index.now = lambda: clock.now() + 2 * clock.MINUTE
+    await service.reaches(lambda status: status["scores"] == 2)
+
+
 async def test_a_forged_delete_is_undone_by_a_later_reconcile(service, fake_network, alice):
     held, rev = dict(alice.records), alice.rev
     event = alice.delete("real", emit=False).event

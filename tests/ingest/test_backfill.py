@@ -1,10 +1,12 @@
 """Finding and reading every repo."""
 
 import asyncio
+import json
 
 from indexer import clock
 from indexer.network.limits import PER_HOST
 from indexer.store.progress import Count
+from tests.support.awkward import WITH_SURROGATE
 from tests.support.indexing import orb_score
 from tests.support.loopback import answer
 from tests.support.waiting import eventually
@@ -156,3 +158,32 @@ async def test_names_come_from_the_appview_once_it_answers(service, fake_network
     alice.label("!hide")
     alice.rename("alicia.test")
     await service.shows([])
+
+
+async def test_a_pds_without_get_latest_commit_is_read(sqlite_service, fake_network):
+    alice = fake_network.add_account("alice")
+    alice.put(orb_score(10_000), emit=False)
+    del alice.host.routes["getLatestCommit"]
+    await (await sqlite_service.start(READING)).shows([10_000])
+
+
+async def test_what_a_listing_gave_before_it_failed_is_kept(sqlite_service, fake_network):
+    alice = fake_network.add_account("alice")
+    alice.put(orb_score(10_000), emit=False)
+
+    async def repeat_the_cursor(request):
+        if cursor := request.query.get("cursor"):
+            return answer({"records": [], "cursor": cursor})
+        return None
+
+    alice.host.hook = repeat_the_cursor
+    await (await sqlite_service.start(READING)).shows([10_000])
+
+
+async def test_a_lone_surrogate_costs_a_record_only_in_a_field_of_the_score(service, fake_network):
+    alice = fake_network.add_account("alice")
+    alice.put(WITH_SURROGATE, emit=False)
+    odd = alice.put(json.dumps(orb_score(10_000, note="\ud800")).encode(), emit=False)
+    await (await service.start(READING)).shows([10_000])
+    assert (await service.get("/api/score", uri=odd.uri))["record"]["note"] == "\ud800"
+    assert await service.counter(Count.NOT_A_SCORE) == 1

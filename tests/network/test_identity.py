@@ -1,4 +1,5 @@
 import pytest
+from aiohttp import web
 
 from indexer.network.errors import BadIdentity, DidGone, NetworkError, Refused
 from indexer.network.guard import PUBLIC_ONLY
@@ -33,6 +34,15 @@ async def test_only_the_plc_directory_can_say_that_a_did_is_gone(client, fake_ne
     with pytest.raises(Refused):
         await resolve_pds(client, wendy.did)
     fake_network.plc.fail(503)
+    with pytest.raises(Refused):
+        await resolve_pds(client, alice.did)
+
+
+async def test_a_proxys_404_page_does_not_say_that_a_did_is_gone(client, fake_network, alice):
+    async def not_found(_):
+        return web.Response(status=404, text="<h1>Not Found</h1>", content_type="text/html")
+
+    fake_network.plc.hook = not_found
     with pytest.raises(Refused):
         await resolve_pds(client, alice.did)
 

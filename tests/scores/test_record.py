@@ -112,3 +112,8 @@ def test_a_fingerprint_follows_the_board_and_never_changes():
     )
     assert of(5_000, None) == of(5_000, "guesses=0") == "602eaf214e9ad1945cdec8460bc8d0de"
     assert len({of(5_000, "seed=a first=1"), of(5_000, "seed=a first=2"), of(6_000, None)}) == 3
+
+
+def test_an_endless_fraction_of_a_second_is_cut_for_showing():
+    record = {"site": "a", "value": 1, "createdAt": f"2026-01-01T00:00:00.{'1' * 9000}+01:00"}
+    assert parse_score(record).created_at == "2026-01-01T00:00:00.111111111+01:00"

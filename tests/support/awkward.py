@@ -5,7 +5,6 @@ _REST = b',"value":5000,"createdAt":"2026-01-01T00:00:00Z"}'
 UNREADABLE = {
     "5,000 arrays deep": b'{"site":"lab","deep":' + b"[" * 5000 + b"]" * 5000 + _REST,
     "300 objects deep": b'{"site":"lab","deep":' + b'{"a":' * 300 + b"1" + b"}" * 300 + _REST,
-    "lone surrogate": b'{"site":"lab\\ud800"' + _REST,
     "5,000 digits": b'{"site":"lab","big":' + b"9" * 5000 + _REST,
     "bad UTF-8": b'{"site":"lab\xff\xc3"' + _REST,
     "brackets in broken text": b'{"site":"]}\\"]}\xff{[\\\\"' + _REST,
@@ -16,3 +15,4 @@ UNREADABLE = {
     "null": b"null",
 }
 WITH_NUL = b'{"site":"lab\\u0000"' + _REST
+WITH_SURROGATE = b'{"site":"lab\\ud800"' + _REST

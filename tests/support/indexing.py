@@ -5,6 +5,7 @@ import itertools
 
 import orjson
 import pytest
+from sqlalchemy import select
 
 from indexer import clock
 from indexer.scores.record import COLLECTION
@@ -17,6 +18,7 @@ from indexer.store.database import Database
 from indexer.store.index import Index
 from indexer.store.migrate import migrate
 from indexer.store.records import Published
+from indexer.store.tables import scores
 
 _ticks = itertools.count(clock.now())
 STAMPS = jobs.Stamps(str(VERIFIER_VERSION), f"{VERIFIER_VERSION}:test")
@@ -66,8 +68,11 @@ async def set_verdict(index, uri, record, verdict):
     if isinstance(verdict, Trust):
         verdict = Verdict(verdict, bbbv=80 if verdict >= Trust.CHECKED else None)
     did = uri.split("/")[2]
-    job = jobs.Job(uri, did, published(record).cid, False, b"")
     async with index.change() as change:
+        first_seen = await change.conn.scalar(
+            select(scores.c.first_seen).where(scores.c.uri == uri)
+        )
+        job = jobs.Job(uri, did, published(record).cid, first_seen, False, b"")
         await jobs.finish(change, jobs.Claim([did], [job]), [verdict], STAMPS)
 
 

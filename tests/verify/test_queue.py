@@ -8,6 +8,7 @@ from indexer import clock
 from indexer.scores.verdict import Reason, Trust, Verdict
 from indexer.store import jobs
 from indexer.store.commits import Write, apply_commits
+from indexer.store.records import Published
 from indexer.store.tables import scores, turns
 from tests.support.indexing import STAMPS, delete, next_rev, orb_score, player, published, put
 
@@ -106,3 +107,21 @@ async def test_new_keys_requeue_signed_scores_and_a_new_version_all(index):
     assert await work_through(index, 1) == [signed]
     assert await jobs.requeue_outdated(index, jobs.Stamps("next", "next:test")) == 2
     assert {row.trust for row in await rows(index)} == {Trust.CHECKED}
+
+
+async def test_a_claim_of_large_records_is_small(index, monkeypatch):
+    monkeypatch.setattr(jobs, "MAX_CLAIM_BYTES", 25_000)
+    for value in range(10_000, 10_005):
+        await put(index, player("b"), orb_score(value, padding="x" * 10_000))
+    assert len((await claim(index, 100)).jobs) == 2
+
+
+async def test_a_verdict_on_another_body_under_the_same_cid_is_dropped(index):
+    uri = await put(index, player("b"), orb_score(10_000), rkey="key")
+    claimed = await claim(index)
+    await delete(index, uri)
+    other = Published.parse(claimed.jobs[0].cid, orb_score(20_000))
+    async with index.change() as change:
+        await apply_commits(change, [Write(player("b"), "key", next_rev(), other)])
+    await finish(index, claimed)
+    assert [row.reason for row in await rows(index)] == [Reason.PENDING]
