@@ -58,7 +58,8 @@ async def _fill(url: str, players: int) -> dict[str, int]:
 def _serve(rig: Rig, players: int) -> tuple[Process, dict[str, int]]:
     url = rig.postgres.create_database()
     latest = asyncio.run(_fill(url, players))
-    rig.postgres.sql("ANALYZE", url)  # as autovacuum would within a minute
+    for upkeep in ("VACUUM ANALYZE", "CHECKPOINT"):  # else both start by themselves in mid-timing
+        rig.postgres.sql(upkeep, url)
     server = rig.orbview.start("serve", env={"ORBVIEW_DATABASE_URL": url})
     assert server.get("/api/status")["scores"] == players * SCORES_EACH
     return server, latest

@@ -5,7 +5,7 @@ import statistics
 import time
 
 from bench.report import Row
-from bench.rig import Rig, family, medium_records, open_rig
+from bench.rig import Rig, medium_records, open_rig, sum_over_family
 from tests.support.process import Launcher, Process
 from tests.support.servers import Redis
 from tests.support.waiting import wait_until
@@ -17,7 +17,7 @@ STEADY_RATE = 20  # new scores, and as many board requests, a second
 
 
 def _megabytes(pids: list[int]) -> float:
-    return sum(process.memory_full_info().pss for pid in pids for process in family(pid)) / 1e6
+    return sum(sum_over_family(pid, lambda one: one.memory_full_info().pss) for pid in pids) / 1e6
 
 
 def _index_all(rig: Rig, server: Process) -> None:

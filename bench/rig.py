@@ -63,13 +63,16 @@ def seconds_until(check: Callable[[], object], every: float = 0.1) -> float:
     return time.monotonic() - began
 
 
-def family(pid: int) -> list[psutil.Process]:
-    root = psutil.Process(pid)
-    return [root, *root.children(recursive=True)]
+def sum_over_family(pid: int, measure: Callable[[psutil.Process], float]) -> float:
+    root, total = psutil.Process(pid), 0.0
+    for process in (root, *root.children(recursive=True)):
+        with contextlib.suppress(psutil.NoSuchProcess):  # Postgres's helpers come and go
+            total += measure(process)
+    return total
 
 
 def cpu_seconds(pid: int) -> float:
-    return float(sum(sum(process.cpu_times()[:2]) for process in family(pid)))
+    return sum_over_family(pid, lambda process: sum(process.cpu_times()[:2]))
 
 
 def run_baseline(name: str, *arguments: object) -> float:

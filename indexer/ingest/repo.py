@@ -78,11 +78,13 @@ async def _list(context: Context, blank: Outcome, pds: str, store_part: StorePar
 
     try:
         async for page in list_records(context.client, pds, did):
-            for record in page:
-                admitted = admit(context.settings, did, record.rkey, record.cid, record.value)
-                invalid += admitted.invalid
-                if admitted.published:
-                    part[record.rkey] = admitted.published
+            admitted = {
+                one.rkey: admit(context.settings, did, one.rkey, one.cid, one.value) for one in page
+            }
+            # Parsed JSON can take 25 times its text's room, so none is held while we wait.
+            page.clear()
+            invalid += sum(one.invalid for one in admitted.values())
+            part.update((rkey, one.published) for rkey, one in admitted.items() if one.published)
             if len(part) >= PART_RECORDS or sum(len(p.body) for p in part.values()) >= PART_BYTES:
                 await flush()
     except NetworkError:

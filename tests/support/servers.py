@@ -40,6 +40,10 @@ class _Server:
         self.stop()
         shutil.rmtree(self.folder)
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def start(self):
         if self._process:
             return
