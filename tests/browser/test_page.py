@@ -33,6 +33,13 @@ def test_the_canvas_has_a_pixel_for_each_of_the_screen_and_follows_a_resize(visi
     assert player.game.flags == {mine}
 
 
+def test_a_border_round_the_stage_does_not_stretch_the_canvas(visit):
+    canvas = visit(device_scale_factor=2).page.locator("canvas")
+    box = canvas.bounding_box()
+    pixels = canvas.evaluate("canvas => [canvas.width, canvas.height]")
+    assert pixels == [round(2 * box["width"]), round(2 * box["height"])]
+
+
 def test_the_reticle_is_white_with_teal_round_it(visit):
     player = visit("/?seed=reticle&size=s&first=0", color_scheme="dark")
     player.start()

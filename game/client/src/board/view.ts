@@ -56,7 +56,7 @@ export class BoardView {
 
   /** The canvas fills `host`. The board keeps to the part under `opening`, clear of any HUD. */
   constructor(
-    private readonly host: HTMLElement,
+    host: HTMLElement,
     private readonly opening: HTMLElement = host,
   ) {
     const context = this.canvas.getContext("2d");
@@ -253,7 +253,7 @@ export class BoardView {
   }
 
   private measure(): void {
-    const outer = this.host.getBoundingClientRect();
+    const outer = this.canvas.getBoundingClientRect(); // the host may have a border
     const { x, y, width, height } = this.opening.getBoundingClientRect();
     if (!width || !height) return;
     const resized = outer.width !== this.bounds.width || outer.height !== this.bounds.height;
