@@ -16,7 +16,8 @@ from indexer.errors import UserError
 from indexer.runs.keys import Keyring
 from indexer.store import archive
 from indexer.store.database import Database
-from indexer.store.migrate import current_revision, make_folder
+from indexer.store.migrate import make_folder
+from indexer.store.schema import current_revision
 
 FORMAT = "orbview-backup"
 VERSION = 1

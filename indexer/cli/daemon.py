@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from indexer.errors import UserError
 from indexer.logs import configure_logging
+from indexer.memory import keep_trimming
 from indexer.roles import Role, open_service
 from indexer.settings import Settings
 from indexer.tasks import together
@@ -71,7 +72,8 @@ async def _until_signalled(
         deadline.daemon = True
         deadline.start()
 
-    await together(work(), wait_for_signal(), *([_beat(heartbeat)] if heartbeat else []))
+    beats = [_beat(heartbeat)] if heartbeat else []
+    await together(work(), wait_for_signal(), keep_trimming(), *beats)
 
 
 async def _beat(path: Path) -> NoReturn:

@@ -11,7 +11,8 @@ from typing import Any
 from sqlalchemy import Connection, LargeBinary, MetaData, Table, func, inspect, select
 
 from indexer.errors import UserError
-from indexer.store.migrate import current_revision, is_known_revision, upgrade
+from indexer.store.revisions import known_revisions, upgrade
+from indexer.store.schema import current_revision
 
 _ROWS_A_PART = 200
 
@@ -42,7 +43,7 @@ def dump(conn: Connection) -> Iterator[Part]:
 
 
 def load(conn: Connection, revision: str, parts: Iterable[Part]) -> None:
-    if not is_known_revision(revision):
+    if revision not in known_revisions():
         raise UserError(f"the backup is at schema {revision}, from a newer orbview")
     _clear_if_unused(conn)
     upgrade(conn, revision)

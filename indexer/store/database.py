@@ -76,11 +76,19 @@ class Database:
     async def connect_postgres(self) -> "asyncpg.Connection[Any]":
         """asyncpg reads the URL itself, so `sslmode` and the like work as they do in psql."""
         try:
-            return await asyncpg.connect(
+            conn: asyncpg.Connection[Any] = await asyncpg.connect(
                 self._dsn, timeout=CONNECT_SECONDS, command_timeout=STATEMENT_SECONDS
             )
         except ValueError as error:
             raise UserError(f"ORBVIEW_DATABASE_URL cannot be used: {error}") from None
+        try:
+            # Our queries are too short to repay compiling, and LLVM takes 50 MB. Not sent with
+            # the login, since poolers refuse settings that they do not know.
+            await conn.execute("SET jit = off", timeout=CONNECT_SECONDS)
+        except BaseException:
+            conn.terminate()
+            raise
+        return conn
 
     def explain(self, error: Unavailable) -> UserError:
         """For a command that cannot go on."""

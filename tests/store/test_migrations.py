@@ -7,7 +7,9 @@ from sqlalchemy import inspect
 
 from indexer.errors import UserError
 from indexer.store.migrate import migrate
+from indexer.store.revisions import known_revisions
 from indexer.store.runs import runs
+from indexer.store.schema import newest_revision
 from tests.support.indexing import open_database
 
 metadata = runs.metadata
@@ -53,6 +55,10 @@ async def test_the_migrations_build_the_tables_that_the_code_expects(index):
             for table in tables
             for column in table.c
         }
+
+
+def test_the_last_file_name_gives_the_newest_revision():
+    assert newest_revision() == known_revisions()[0]
 
 
 async def test_processes_that_start_together_all_migrate(database_url, orbview):
