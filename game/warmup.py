@@ -1,12 +1,15 @@
 """Compiles the engine ahead of its first use. Importing this module loads no numba."""
 
-from contextlib import nullcontext
+import importlib
+import sys
+from contextlib import nullcontext, suppress
 
 from filelock import FileLock
 
 from game.cache import kernel_folder
 
 _MARKER = "warm"
+_BLAS = "scipy.linalg.cython_blas"
 
 
 def is_warm() -> bool:
@@ -17,12 +20,25 @@ def is_warm() -> bool:
 
 def warm_up() -> None:
     """Load every kernel into this process, compiling those that the cache lacks."""
+    _skip_blas()
     folder = kernel_folder()
     # Processes that start together wait for one of them to compile.
     with nullcontext() if folder is None or is_warm() else FileLock(folder / "compiling"):
         _use_every_kernel()
         if folder is not None:
             (folder / _MARKER).touch()
+
+
+def _skip_blas() -> None:
+    """numba loads scipy's linear algebra, at 12 MB, to see if it is there. No kernel uses it."""
+    if _BLAS in sys.modules:
+        return
+    sys.modules[_BLAS] = None  # type: ignore[assignment]  # makes its import fail
+    try:
+        with suppress(ImportError):  # the module is numba's own, and may move
+            importlib.import_module("numba.np.arraymath")
+    finally:
+        del sys.modules[_BLAS]
 
 
 def _use_every_kernel() -> None:

@@ -15,7 +15,7 @@ from typing import Self
 
 from indexer.coordination.link import RedisLink
 
-MAX_BYTES = 24 << 20
+MAX_BYTES = 12 << 20  # some hundreds of pages
 ENTRY_OVERHEAD = 400  # about what Python spends on an entry beside its key and body
 EXPIRY = struct.Struct(">d")
 

@@ -75,6 +75,17 @@ print(len(passes.buffer))
     assert python(code) == "0"
 
 
+def test_a_warm_up_leaves_linear_algebra_unloaded_but_usable():
+    code = """
+import sys, game.warmup
+game.warmup.warm_up()
+print("scipy.linalg" in sys.modules)
+import scipy.linalg.cython_blas
+print(scipy.linalg.det([[2, 0], [0, 3]]))
+"""
+    assert python(code).split() == ["False", "6.0"]
+
+
 def test_changing_any_kernel_moves_the_whole_cache(copy):
     def folder():
         code = "from game.cache import kernel_folder; print(kernel_folder())"
