@@ -10,7 +10,6 @@ from indexer.ingest.passes import follow_relay, schedule_passes
 from indexer.ingest.profiles import fetch_profiles
 from indexer.ingest.reader import Reader
 from indexer.ingest.stream import Stream
-from indexer.scores.syntax import sdk_formats
 from indexer.store.leadership import leadership
 from indexer.store.players import known_dids
 from indexer.tasks import together
@@ -26,7 +25,6 @@ class Ingester:
 
     async def run(self) -> None:
         """Lead until the database fails, then raise. Running again resumes from what it holds."""
-        await asyncio.to_thread(sdk_formats)
         async with leadership(self._context.index.db, self._stand_by) as guard:
             if self._standing_by:
                 log.info("the other ingester is gone; taking over")

@@ -3,6 +3,8 @@
 import functools
 import re
 from datetime import UTC, date, datetime, timedelta
+from importlib.machinery import SourceFileLoader
+from importlib.metadata import distribution
 from types import ModuleType
 
 from indexer.clock import DAY, MINUTE, SECOND
@@ -20,35 +22,39 @@ _DATETIME = re.compile(
 
 
 @functools.cache
-def sdk_formats() -> ModuleType:
-    """The SDK's patterns, on first use: they take most of a second to import."""
-    from atproto_client.models import string_formats
-
-    return string_formats
+def _sdk_formats() -> ModuleType:
+    """The SDK's patterns. Their file is loaded alone: its package would bring two HTTP clients."""
+    path = distribution("atproto").locate_file("atproto_client/models/string_formats.py")
+    loader = SourceFileLoader("sdk_formats", str(path))
+    module = ModuleType(loader.name)
+    loader.exec_module(module)
+    return module
 
 
 # The SDK's patterns end in `$`, which admits a final newline, hence `fullmatch` throughout.
 def is_did(text: object) -> bool:
     return (
-        isinstance(text, str) and len(text) <= 2048 and bool(sdk_formats().DID_RE.fullmatch(text))
+        isinstance(text, str) and len(text) <= 2048 and bool(_sdk_formats().DID_RE.fullmatch(text))
     )
 
 
 def is_handle(text: object) -> bool:
     return (
-        isinstance(text, str) and len(text) <= 253 and bool(sdk_formats().DOMAIN_RE.fullmatch(text))
+        isinstance(text, str)
+        and len(text) <= 253
+        and bool(_sdk_formats().DOMAIN_RE.fullmatch(text))
     )
 
 
 def is_tid(text: object) -> bool:
-    return isinstance(text, str) and bool(sdk_formats().TID_RE.fullmatch(text))
+    return isinstance(text, str) and bool(_sdk_formats().TID_RE.fullmatch(text))
 
 
 def is_record_key(text: object) -> bool:
     return (
         isinstance(text, str)
         and text not in (".", "..")
-        and bool(sdk_formats().RKEY_RE.fullmatch(text))
+        and bool(_sdk_formats().RKEY_RE.fullmatch(text))
     )
 
 
