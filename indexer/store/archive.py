@@ -66,8 +66,9 @@ def load(conn: Connection, revision: str, parts: Iterable[Part]) -> None:
 def _clear_if_unused(conn: Connection) -> None:
     """A database that was only migrated counts as empty."""
     tables = _tables(conn)
+    ours = current_revision(conn) is not None
     for name, table in tables.items():
-        ours_and_blank = current_revision(conn) and (
+        ours_and_blank = ours and (
             name == "progress" or conn.execute(select(table).limit(1)).first() is None
         )
         if not ours_and_blank:

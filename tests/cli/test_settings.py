@@ -110,8 +110,8 @@ def test_offline_makes_no_request(orbview, fake_network):
     ("module", "heavy"),
     [
         ("indexer.cli", {"aiohttp", "numpy", "sqlalchemy"}),
-        ("indexer.cli.run", {"numba", "scipy", "pydantic"}),
-        ("indexer.verify.batch", {"aiohttp", "sqlalchemy", "pydantic"}),
+        ("indexer.cli.run", {"numba", "scipy", "atproto_client", "pydantic", "alembic"}),
+        ("indexer.verify.batch", {"aiohttp", "sqlalchemy", "atproto_client", "pydantic"}),
     ],
 )
 def test_a_process_imports_only_what_it_needs(module, heavy):
