@@ -1,4 +1,4 @@
-/** What the server tells every page; `indexer/web/pages.py` writes it. */
+/** What the server tells every page; `indexer/web/pages/` writes it. */
 export interface Config {
   /** What the operator calls this instance. */
   name: string;
