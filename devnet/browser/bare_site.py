@@ -8,6 +8,7 @@ from playwright.sync_api import Page
 from devnet.loopback import ServerThread
 from devnet.ports import free_port
 from devnet.protocol import Json
+from indexer.web.kit import add_kit
 from indexer.web.pages import PageConfig, add_pages
 
 
@@ -18,6 +19,7 @@ class BareSite:
         nowhere = f"http://127.0.0.1:{free_port()}"
         app = web.Application()
         add_pages(app, PageConfig(public_url or self.url, nowhere, nowhere))
+        add_kit(app, PageConfig.static_dir)
         self._thread = ServerThread()
         self._runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
         self._thread.run(self._runner.setup())

@@ -24,6 +24,8 @@ const BOOT = "src/shell/boot.ts";
 const ICON = "src/shell/icon.svg";
 const FORGE = "src/play/forge-worker.ts";
 const JUDGE = "src/pages/replay/check/judge-worker.ts";
+const KIT = "src/kit/kit.ts";
+const KIT_TYPES = "src/kit/public.d.ts";
 // What a game's page has loaded before it asks for more. The worker has only the engine.
 const ENGINE = ["src/engine/board.ts", "src/engine/surface.ts"];
 const SCREEN = ["src/pages/game/screen.ts"];
@@ -96,13 +98,25 @@ async function publish(file, contents) {
   await rename(draft, file);
 }
 
+async function publishCompressed(file, contents) {
+  await publish(`${file}.gz`, gzipSync(contents, { level: 9 }));
+  await publish(`${file}.br`, brotliCompressSync(contents));
+  await publish(file, contents);
+}
+
+/** Other sites name the kit's address, so it is one file, with no hash in its name. */
+async function publishKit() {
+  const options = { format: "esm", loader: { ".css": "text" } };
+  const { outputFiles } = await bundle({ kit: KIT }, options).catch(() => process.exit(1));
+  await publishCompressed(path.join(output, "kit.js"), outputFiles[0].contents);
+  await publish(path.join(output, "kit.d.ts"), await readFile(path.join(root, KIT_TYPES)));
+}
+
 async function publishAssets(files) {
   await mkdir(assets, { recursive: true });
   for (const { path: file, contents } of files) {
     if (existsSync(file)) continue; // the name holds a hash of the contents
-    await publish(`${file}.gz`, gzipSync(contents, { level: 9 }));
-    await publish(`${file}.br`, brotliCompressSync(contents));
-    await publish(file, contents);
+    await publishCompressed(file, contents);
   }
 }
 
@@ -138,6 +152,7 @@ const files = results
   .filter((file) => isUsed(path.basename(file.path)));
 const template = await readFile(path.join(root, "src/shell/page.html"), "utf8");
 await publishAssets(files);
+await publishKit();
 for (const page of pages) {
   await publish(path.join(output, `${page}.html`), renderPage(template, page, outputs));
 }

@@ -9,11 +9,12 @@ const mayImport = {
   engine: [],
   verify: ["engine"],
   shell: ["styles"],
+  kit: ["shell"],
   board: ["engine", "shell"],
   network: ["engine", "verify", "shell"],
   play: ["engine", "verify", "shell", "board", "network"],
   panels: ["engine", "verify", "shell", "board", "network", "play"],
-  pages: ["styles", "engine", "verify", "shell", "board", "network", "play", "panels"],
+  pages: ["styles", "engine", "verify", "shell", "board", "network", "play", "panels", "kit"],
 };
 
 for (const name of readdirSync(new URL("src", import.meta.url))) {

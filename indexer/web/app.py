@@ -31,6 +31,7 @@ from indexer.web.follows import FOLLOWS, Follows
 from indexer.web.http.bodies import MAX_BODY_BYTES
 from indexer.web.http.endpoint import Endpoint
 from indexer.web.http.openapi import describe_api
+from indexer.web.kit import add_kit
 from indexer.web.live.streams import STREAMS, Streams
 from indexer.web.metrics import METRICS, Metrics
 from indexer.web.middleware import make_middleware
@@ -109,6 +110,7 @@ def build_app(
         privacy_url=settings.privacy_url,
     )
     add_pages(app, pages)
+    add_kit(app, pages.static_dir)
     app.cleanup_ctx.extend([_follow_leaderboards, runs.lifetime])
     app.on_shutdown.append(_end_streams)
     return app
