@@ -127,6 +127,7 @@ def test_what_is_written_today_has_the_same_keys_and_shapes(visit):
     written = {
         re.sub(r"parked\.\w+", "parked.3mbcvm2222222", key): shape(json.loads(text))
         for key, text in player.page.evaluate("Object.entries(localStorage)")
+        if not key.startswith("orbview.history.")  # test_review.py holds these to their sample
     }
     pinned = {key: shape(STORAGE_V1[key]) for key in STORAGE_V1 if re.search("quarry|theme", key)}
     parked = shape(STORAGE_V1[PARKED])

@@ -56,7 +56,7 @@ export function recordOf(clear: Clear): ScoreRecord {
   };
 }
 
-function toBase64(bytes: Uint8Array): string {
+export function toBase64(bytes: Uint8Array): string {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")).replace(/=+$/, "");
 }
 
@@ -66,7 +66,7 @@ const TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz";
  * A timestamp identifier: microseconds, then ten more bits, in sortable base 32. It follows from
  * the clear alone, so two tabs that see one win choose one key.
  */
-export function recordKeyOf({ seed, wonAt }: Clear): string {
+export function recordKeyOf({ seed, wonAt }: Pick<Clear, "seed" | "wonAt">): string {
   const stream = new Stream(seed, "key");
   const value = (BigInt(wonAt * 1000 + stream.below(1000)) << 10n) | BigInt(stream.below(1024));
   const digits = value.toString(32).padStart(13, "0");

@@ -3,7 +3,7 @@
  * the value lasts as long as the page.
  */
 export class Stored<T> {
-  private readonly key: string;
+  readonly key: string;
   private unsaved: { value: T | undefined } | undefined;
 
   /** `isValid` guards against a value that something else has damaged. */
@@ -38,7 +38,7 @@ export class Stored<T> {
   write(value: T | undefined): boolean {
     try {
       if (value === undefined) localStorage.removeItem(this.key);
-      else localStorage.setItem(this.key, JSON.stringify(value));
+      else setMakingRoom(this.key, JSON.stringify(value));
       this.unsaved = undefined;
       return true;
     } catch {
@@ -56,6 +56,28 @@ export class Stored<T> {
     addEventListener("pageshow", ({ persisted }) => {
       if (persisted) callback();
     });
+  }
+}
+
+/** The keys of the history of games, or of one part of it: moves before summaries, oldest first. */
+export const historyKeys = (part = "") =>
+  Object.keys(localStorage)
+    .filter((key) => key.startsWith(`orbview.history.${part}`))
+    .sort();
+
+/** When storage is full the history gives way, so that it never costs a game or a time. */
+function setMakingRoom(key: string, text: string): void {
+  for (let spare: string[] | undefined; ;) {
+    try {
+      localStorage.setItem(key, text);
+      return;
+    } catch (error) {
+      const oldest = (spare ??= historyKeys()).shift();
+      if (!oldest) throw error;
+      // Storage that refuses even this wants something other than room, and so loses nothing.
+      localStorage.setItem(oldest, "");
+      localStorage.removeItem(oldest);
+    }
   }
 }
 

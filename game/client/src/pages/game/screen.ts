@@ -15,6 +15,7 @@ import { mountPosting } from "../../panels/posting.ts";
 import { actionFor } from "../../play/controls.ts";
 import { Dealer } from "../../play/dealer.ts";
 import { Forge } from "../../play/forge.ts";
+import { keepGame } from "../../play/history/keep.ts";
 import { Memory } from "../../play/memory.ts";
 import { gameOrDefault, ignoredParameters, linkedGame, permalink } from "../../play/permalink.ts";
 import type { Session } from "../../play/session.ts";
@@ -357,6 +358,7 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
       this.posting.offer(session.clear);
       this.memory.recordTime(session.deal.game, session.ms);
     }
+    keepGame(session);
     this.showResult(session);
   }
 
