@@ -75,6 +75,12 @@ async def test_the_oauth_client_is_public_and_asks_for_one_collection():
     assert metadata["dpop_bound_access_tokens"] is True
 
 
+async def test_a_new_page_does_not_change_the_client_id_of_sessions_stored_on_loopback():
+    async with serve(configured("http://127.0.0.1:8080")) as client:
+        paths = (await told_to_page(client))["redirectPaths"]
+    assert paths == ["/", "/quarry/", "/replay/", "/player/", "/boards/", "/status/"]
+
+
 async def test_a_setting_cannot_end_the_element_that_carries_it():
     awkward = "https://plc.example.com/</script>"
     async with serve(configured(plc_url=awkward)) as client:

@@ -8,5 +8,9 @@ PAGES = {
     "/boards/": "boards",
     "/status/": "status",
 }
-# Not among `PAGES`, since a player's sign-in never returns to it.
+# Not among `PAGES`, since it is not for players.
 MODERATORS_PAGE = "/mod/"
+
+# Where sign-in may return. On loopback these are part of the OAuth client id, so any change would
+# end every stored session. Other pages are returned to through the first.
+SIGN_IN_PATHS = ("/", "/quarry/", "/replay/", "/player/", "/boards/", "/status/")

@@ -6,7 +6,7 @@ from html import escape
 
 from aiohttp import web
 
-from indexer.web.pages.addresses import PAGES
+from indexer.web.pages.addresses import SIGN_IN_PATHS
 from indexer.web.pages.config import PageConfig, origin_of
 from indexer.web.pages.policy import content_security_policy
 from indexer.web.pages.sign_in import METADATA_PATH, SCOPE, loopback_host, sign_in_problem
@@ -62,7 +62,7 @@ def _client_config(config: PageConfig) -> str:
         "scope": SCOPE,
         "clientId": None if problem or loopback else origin + METADATA_PATH,
         "loopbackHost": loopback,
-        "redirectPaths": list(PAGES),
+        "redirectPaths": SIGN_IN_PATHS,
         "signInProblem": problem,
     }
     text = json.dumps(values).replace("<", "\\u003c")

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from indexer.web.pages.addresses import PAGES
+from indexer.web.pages.addresses import SIGN_IN_PATHS
 from indexer.web.pages.config import PageConfig, origin_of
 
 SCOPE = "atproto repo:com.minomobi.lab.score"
@@ -63,7 +63,7 @@ async def client_metadata(config: PageConfig, request: web.Request) -> web.Respo
             "client_id": origin + METADATA_PATH,
             "client_name": config.name,
             "client_uri": origin,
-            "redirect_uris": [origin + path for path in PAGES],
+            "redirect_uris": [origin + path for path in SIGN_IN_PATHS],
             "scope": SCOPE,
             "grant_types": ["authorization_code", "refresh_token"],
             "response_types": ["code"],

@@ -13,7 +13,7 @@ export interface Config {
   clientId: string | null;
   /** The address that `localhost` must be sent to; null unless the loopback client is used. */
   loopbackHost: string | null;
-  /** The pages that sign-in may return to. */
+  /** The pages that sign-in may return to directly. The first is `/`. */
   redirectPaths: string[];
   /** Why sign-in cannot work on this install, as a sentence; null if it can. */
   signInProblem: string | null;

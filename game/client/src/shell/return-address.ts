@@ -1,4 +1,9 @@
-/** Sign-in can return only to a bare path, so the tab keeps the rest of the address meanwhile. */
+/**
+ * Sign-in can return only to one of a few bare paths, so the tab keeps the rest of the address
+ * meanwhile. Any other page is returned to through `/`, which passes the answer on.
+ */
+
+import { readConfig } from "./config.ts";
 
 const KEY = "orbview.return-address.v1";
 
@@ -9,8 +14,10 @@ export function signInAnswer(): URLSearchParams | undefined {
 }
 
 export function keepAddress(): void {
+  const { pathname, search } = location;
+  const direct = readConfig().redirectPaths.includes(pathname);
   try {
-    sessionStorage.setItem(KEY, location.search);
+    sessionStorage.setItem(KEY, direct ? search : pathname + search);
   } catch {
     // With storage blocked, the player comes back to the bare path.
   }
@@ -20,8 +27,15 @@ export function keepAddress(): void {
 export function restoreAddress(): void {
   if (!signInAnswer()) return;
   try {
-    const query = sessionStorage.getItem(KEY) ?? "";
-    history.replaceState(null, "", location.pathname + query + location.hash);
+    const kept = sessionStorage.getItem(KEY) ?? "";
+    const { pathname, hash } = location;
+    if (!kept.startsWith("/")) {
+      history.replaceState(null, "", pathname + kept + hash);
+    } else if (pathname === "/") {
+      // An answer can be used once, so this page must not start.
+      stop();
+      location.replace(kept + hash);
+    }
   } catch {
     // As above.
   }

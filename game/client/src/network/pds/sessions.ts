@@ -20,6 +20,7 @@ export interface Return {
 /**
  * The address of the player's own sign-in page, which will return to this one. The wish to post
  * `rkey` travels in this one request's state, so a sign-in that is abandoned takes it along.
+ * Where `findRedirectUrl` finds none, the library takes the first, both here and on the way back.
  */
 export async function authorizeUrl(actor: string, rkey = ""): Promise<URL> {
   const oauth = await client();
