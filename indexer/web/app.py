@@ -39,7 +39,6 @@ from indexer.web.monitor import MONITOR, Monitor
 from indexer.web.pages import PageConfig, add_pages
 from indexer.web.routes import (
     description,
-    games,
     health,
     leaderboard,
     live,
@@ -49,10 +48,10 @@ from indexer.web.routes import (
     report,
     runs,
     score,
-    sites,
     status,
 )
 from indexer.web.routes.mod import decide, evidence, log, queue, session
+from indexer.web.routes.sites import games, sites
 from indexer.witness.keyring import Keyring
 
 RESOURCES = (

@@ -1,0 +1,1 @@
+"""The sites that have scores, their games and their manifests."""
