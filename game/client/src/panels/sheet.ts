@@ -1,8 +1,8 @@
-/** A dialog that asks for a reason before something is done. On a phone it rises from below. */
+/** A dialog that asks for a reason before something is done. */
 
 import { el, setText } from "../shell/dom.ts";
 import type { Drafts } from "./drafts.ts";
-import "./sheet.lazy.css";
+import { openSheet } from "./sheet-frame.ts";
 
 export interface Question {
   /** Names the draft. */
@@ -115,9 +115,7 @@ export function askForReason(
     void submit();
   };
   cancel.onclick = () => dialog.close();
-  dialog.addEventListener("click", ignoreSecondTap, { capture: true, once: true });
-  document.body.append(dialog);
-  dialog.showModal();
+  openSheet(dialog);
   // A phone's keyboard would cover the suggestions.
   (matchMedia("(pointer: fine)").matches ? field : form.querySelector("h2"))?.focus();
 
@@ -132,11 +130,4 @@ export function askForReason(
       resolve();
     };
   });
-}
-
-/** The second half of a double tap on the opener lands on whichever button has risen under it. */
-function ignoreSecondTap(event: MouseEvent): void {
-  if (event.detail < 2) return;
-  event.preventDefault();
-  event.stopPropagation();
 }
