@@ -29,7 +29,8 @@ export function checkFits(moves: readonly Move[], cells: number, first: number):
 
 /**
  * Throws as `checkFits` does. With `stopAtDoubt`, judging ends at the first move that is a guess
- * or undecided, which is much cheaper, and the ending is still that of all the moves.
+ * or undecided, which is much cheaper, and the ending is still that of all the moves. A fresh
+ * `referee` brings other rules, such as the daily's.
  */
 export const judgeReplay = (...game: Parameters<typeof judging>) => atOnce(judging(...game));
 
@@ -39,10 +40,9 @@ export function* judging(
   mines: readonly number[],
   first: number,
   moves: readonly Move[],
-  { stopAtDoubt = false } = {},
+  { stopAtDoubt = false, referee = new Referee(neighbours, mines) } = {},
 ): Steps<Judgement> {
   checkFits(moves, neighbours.length, first);
-  const referee = new Referee(neighbours, mines);
   const judgement: Judgement = {
     ending: "stopped-short",
     guesses: [],

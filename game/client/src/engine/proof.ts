@@ -147,12 +147,12 @@ class Trial {
 
   forced(readable: readonly number[]): { safe: number[]; mines: number[] } {
     const { chase, granted } = this;
-    const { numbers, mineCount } = this.position;
+    const { numbers, mineCount, knownMines } = this.position;
     chase.forget();
     for (let cell = 0; cell < numbers.length; cell++) {
       if (numbers[cell] !== HIDDEN) chase.settle(cell, SAFE);
     }
-    for (const cell of granted ?? []) chase.settle(cell, MINE);
+    for (const cell of granted ?? knownMines ?? []) chase.settle(cell, MINE);
     for (const cell of readable) if (numbers[cell] !== HIDDEN) chase.show(cell, numbers[cell]);
     chase.run();
 

@@ -65,7 +65,7 @@ export class Referee {
 
     const { flags } = field;
     const opened = field.apply(action, cell);
-    if (opened.length > 0) this.chaseFindsSafe = this.searchSteps = null;
+    if (targets.length > 0) this.chaseFindsSafe = this.searchSteps = null;
     const changed = targets.length > 0 || field.flags !== flags;
     return { changed, opened, guess, cracked, undecided: standing === "undecided", before };
   }

@@ -13,6 +13,8 @@ export interface Position {
   /** Each cell's number, or HIDDEN. */
   numbers: Int8Array;
   mineCount: number;
+  /** Hidden cells that were shown to be mines, as a daily shows those that are hit. */
+  knownMines?: readonly number[];
 }
 
 export interface Certainty {
@@ -24,8 +26,9 @@ export interface Certainty {
 }
 
 /** The single-number rule, chased to its end from the open numbers. */
-export function chasePosition({ neighbours, numbers }: Position): Chase {
+export function chasePosition({ neighbours, numbers, knownMines = [] }: Position): Chase {
   const chase = new Chase(neighbours);
+  for (const cell of knownMines) chase.settle(cell, MINE);
   for (let cell = 0; cell < numbers.length; cell++) {
     if (numbers[cell] !== HIDDEN) chase.show(cell, numbers[cell]);
   }

@@ -1,0 +1,24 @@
+/** Which days have a daily, and what its record is called. It needs no board and no solver. */
+
+export const DAILY_SITE = "orb-daily";
+/** What each guess adds to the time. */
+export const GUESS_MS = 15_000;
+
+const HOUR_MS = 3_600_000;
+
+/** Whether this is a real date from 0001-01-01 to 9999-12-31, written just so. */
+export function isDailyDate(text: unknown): text is string {
+  if (typeof text !== "string" || !/^(?!0000)\d{4}-\d\d-\d\d$/.test(text)) return false;
+  // `Date` turns 30 February into a day of March, so the date must come back as it was written.
+  const midnight = new Date(text);
+  return !isNaN(midnight.getTime()) && midnight.toISOString().startsWith(text);
+}
+
+/** The Unix time, in milliseconds, at which a date begins in the first time zone, UTC+14. */
+export const beginsAt = (date: string) => Date.parse(date) - 14 * HOUR_MS;
+
+/** When it ends in the last, UTC−12. */
+export const endsAt = (date: string) => Date.parse(date) + 36 * HOUR_MS;
+
+/** A daily's result. */
+export const dailyValue = (ms: number, guesses: number) => ms + guesses * GUESS_MS;
