@@ -19,3 +19,9 @@ export function actionFor(
   if (gesture === "chord") return null;
   return digs ? "dig" : "flag";
 }
+
+/** Whether a hold on this cell would do something. */
+export function canHold(cell: number, field: Field | null, tapDigs: boolean): boolean {
+  const action = actionFor("hold", cell, field, tapDigs);
+  return action === "flag" || (action === "dig" && !field?.flagged[cell]);
+}

@@ -5,27 +5,49 @@ import { term } from "../../panels/glossary.ts";
 import { type Child, el } from "../../shell/dom.ts";
 import { operatorLinks } from "../../shell/page.ts";
 
-/** A few lines for a first visit. */
-export function howTo(game: Game, tapDigs: boolean, onDone: () => void): Child[] {
-  const touch = matchMedia("(pointer: coarse)").matches;
-  const [tap, hold] = touch ? ["Tap", "Hold"] : ["Click", "Right-click or hold"];
+const hasTouch = () => matchMedia("(pointer: coarse)").matches;
+
+/** What each gesture does. `digsFirst` is whether the player's first tap deals the board. */
+export function gestureList(game: Game, tapDigs: boolean, digsFirst = true): HTMLElement {
+  const [tap, hold, zoom] = hasTouch()
+    ? ["Tap", "Hold", "pinch"]
+    : ["Click", "Right-click or hold", "the wheel"];
   const [tapDoes, holdDoes] = tapDigs ? ["digs", "flags"] : ["flags", "digs"];
-  const zoom = touch ? "pinch" : "the wheel";
   const { drag, repeats } = controlsOf(game);
   const line = (lead: string, rest: string) => el("li", {}, el("b", {}, lead), ` ${rest}`);
-  const key = (keys: string, does: string) => el("span", {}, el("kbd", {}, keys), ` ${does}`);
+  return el(
+    "ul",
+    {},
+    line(tap, `${tapDoes}${digsFirst && !tapDigs ? " (the first one digs)" : ""}.`),
+    line(hold, `${holdDoes}.`),
+    line(`${tap} a number`, "that has all its flags to dig round it."),
+    line("Drag", `${drag}; ${zoom} zooms.`),
+    repeats && line(...repeats),
+  );
+}
+
+const key = (keys: string, does: string) => el("span", {}, el("kbd", {}, keys), ` ${does}`);
+
+/** The keys of every game, then `more`. A touch screen is shown none. */
+export const keyList = (...more: HTMLElement[]): Child =>
+  !hasTouch() &&
+  el(
+    "p",
+    { class: "keys muted" },
+    key("Arrows", "aim"),
+    key("Enter", "dig"),
+    key("M", "flag"),
+    key("F", "swap mode"),
+    key("N", "next cell"),
+    ...more,
+  );
+
+/** A few lines for a first visit. */
+export function howTo(game: Game, tapDigs: boolean, onDone: () => void): Child[] {
   return [
     el("h2", {}, "You never have to guess"),
     el("p", { class: "muted" }, "A number counts the mines that touch it. Open every safe cell."),
-    el(
-      "ul",
-      {},
-      line(tap, `${tapDoes}${tapDigs ? "" : " (the first one digs)"}.`),
-      line(hold, `${holdDoes}.`),
-      line(`${tap} a number`, "that has all its flags to dig round it."),
-      line("Drag", `${drag}; ${zoom} zooms.`),
-      ...(repeats ? [line(...repeats)] : []),
-    ),
+    gestureList(game, tapDigs),
     el(
       "p",
       { class: "terms muted" },
@@ -36,19 +58,7 @@ export function howTo(game: Game, tapDigs: boolean, onDone: () => void): Child[]
         ? [term("Hard mode", "hard mode"), term("Cracked", "cracked")]
         : []),
     ),
-    !touch &&
-      el(
-        "p",
-        { class: "keys muted" },
-        key("Arrows", "aim"),
-        key("Enter", "dig"),
-        key("M", "flag"),
-        key("F", "swap mode"),
-        key("N", "next cell"),
-        key("H", "hint"),
-        key("R", "new game"),
-        key(`1–${sizesOf(game).length}`, "size"),
-      ),
+    keyList(key("H", "hint"), key("R", "new game"), key(`1–${sizesOf(game).length}`, "size")),
     el("button", { class: "button primary", onclick: onDone }, "Got it"),
     operatorLinks(),
   ];

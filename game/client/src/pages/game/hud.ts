@@ -30,13 +30,17 @@ export class Hud {
   private readonly discarded = new Gauge("discarded", "Discarded");
   private ticker = 0;
 
-  constructor(game: Game) {
+  /** `timeOf` is what the clock shows. */
+  constructor(
+    game: Game,
+    private readonly timeOf = (session: Session) => session.ms,
+  ) {
     const last = game.dealFields.includes("discarded") ? this.discarded : this.cracked;
     const gauges = [this.mines, this.clock, this.guesses, last];
     this.element = el("dl", { class: "gauges" }, ...gauges.map((gauge) => gauge.element));
   }
 
-  update({ game, session, dealing }: Table): void {
+  update({ game, session, dealing }: Pick<Table, "game" | "session" | "dealing">): void {
     const guesses = session?.referee.guesses ?? 0;
     this.mines.set(session?.field.state === "won" ? 0 : game.mines - (session?.field.flags ?? 0));
     this.guesses.set(guesses);
@@ -55,7 +59,7 @@ export class Hud {
   /** Wakes only when the second changes. */
   private tick(session: Session | null): void {
     clearTimeout(this.ticker);
-    const ms = session?.ms ?? 0;
+    const ms = session ? this.timeOf(session) : 0;
     const reading = formatTime(ms, 0);
     this.clock.set(reading.includes(":") ? reading : `0:${reading.padStart(2, "0")}`);
     if (session && !session.over) {

@@ -30,7 +30,25 @@ function isTaken(event: KeyboardEvent): boolean {
   return event.key.startsWith("Arrow") && within("aside");
 }
 
-export function listenToKeys(table: Table, view: BoardView, commands: KeyCommands): void {
+/**
+ * Shows the reticle, and returns whether a key may act on its cell. Where the reticle waits for a
+ * key, the first key only shows it: none acts on an unseen cell.
+ */
+export function takeAim(
+  { game, session }: Pick<Table, "game" | "session">,
+  view: BoardView,
+): boolean {
+  const seen = controlsOf(game).standingReticle || view.reticle || !session;
+  view.reticle = true;
+  view.lookAt(view.facing);
+  return seen;
+}
+
+export function listenToKeys(
+  table: Pick<Table, "game">,
+  view: BoardView,
+  commands: KeyCommands,
+): void {
   const dig = () => commands.actOnFacing(true);
   const flag = () => commands.actOnFacing(false);
   const swap = () => commands.swapMode();

@@ -24,6 +24,9 @@ const BADGES: Record<Badge, [label: string, meaning: string]> = {
   ],
 };
 
+/** What the readout tells of until there is a position. */
+type Setting = Pick<Table, "dealing" | "game" | "fixedFirst" | "bare" | "missing">;
+
 export const plural = (count: number, one: string, many = `${one}s`) =>
   `${count} ${count === 1 ? one : many}`;
 
@@ -35,7 +38,7 @@ function describe(field: Field, cell: number): [number: string, words: string] {
   return [field.flagged[cell] ? "Flag" : "Hidden", counts];
 }
 
-function prompt({ dealing, game, fixedFirst, bare, missing }: Table): string {
+function prompt({ dealing, game, fixedFirst, bare, missing }: Setting): string {
   if (bare) return missing === "failed" ? "The board did not load" : "Loading the board";
   const progress = dealing?.progress;
   if (progress) return `Forging · step ${progress.step} of ${progress.steps}`;
@@ -63,14 +66,17 @@ export class Readout {
   }
 
   showBadge(badge: Badge): void {
-    const [label, meaning] = BADGES[badge];
+    this.showStanding(...BADGES[badge]);
+  }
+
+  showStanding(label: string, meaning: string): void {
     setText(this.standing, label);
     this.standing.title = meaning;
     this.standing.dataset.standing = label.toLowerCase();
   }
 
   /** `field` is what the board shows, which during an explanation may be an earlier position. */
-  update(table: Table, field: Field | null, facing: number, hasReticle: boolean): void {
+  update(table: Setting, field: Field | null, facing: number, hasReticle: boolean): void {
     const [number, words] = field ? describe(field, facing) : ["", prompt(table)];
     this.cell.hidden = field !== null && !hasReticle;
     this.number.hidden = !number;

@@ -3,7 +3,7 @@ import { Cabinet } from "../../board/solids/cabinet.ts";
 import { controlsOf } from "../../board/surfaces/registry.ts";
 import type { Controls } from "../../board/surfaces/surface-view.ts";
 import type { BoardView } from "../../board/view.ts";
-import { type Game, hasHardGames, type Site } from "../../engine/catalog.ts";
+import { type Game, hasHardGames, type Site, SITES } from "../../engine/catalog.ts";
 import { type OnDemand, onDemand } from "../../engine/on-demand.ts";
 import type { Ruling } from "../../engine/referee.ts";
 import type { Field } from "../../engine/rules.ts";
@@ -12,7 +12,7 @@ import { nameOf, surfaceNoun } from "../../panels/figures.ts";
 import { GLOSSARY } from "../../panels/glossary.ts";
 import { mountLeaderboard } from "../../panels/leaderboard.ts";
 import { mountPosting } from "../../panels/posting.ts";
-import { actionFor } from "../../play/controls.ts";
+import { actionFor, canHold } from "../../play/controls.ts";
 import { Dealer } from "../../play/dealer.ts";
 import { Forge } from "../../play/forge.ts";
 import { keepGame } from "../../play/history/keep.ts";
@@ -26,7 +26,7 @@ import { openPage } from "../../shell/page.ts";
 import { howTo } from "./how-to.ts";
 import { Hud } from "./hud.ts";
 import { ICONS } from "./icons.ts";
-import { type KeyCommands, listenToKeys } from "./keys.ts";
+import { type KeyCommands, listenToKeys, takeAim } from "./keys.ts";
 import { Rank } from "./rank.ts";
 import { Readout } from "./readout.ts";
 import { lossCard, type ResultCommands, winCard } from "./result.ts";
@@ -71,7 +71,7 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     this.ignored = ignoredParameters(game, query);
 
     const main = openPage(iconButton("How to play", ICONS.help, () => this.showHowTo()));
-    this.stage = new Stage(main, site);
+    this.stage = new Stage(main, SITES[site].name);
     this.view = this.stage.view;
     this.tutor = onDemand(async () => {
       const { Tutor } = await import("./tutor.ts");
@@ -116,10 +116,8 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     onAccountChange(() => void this.rank?.ask());
     this.view.input = {
       gesture: (gesture, cell) => this.gesture(gesture, cell),
-      canHold: (cell) => {
-        const action = this.actionFor("hold", cell);
-        return action === "flag" || (action === "dig" && !this.field?.flagged[cell]);
-      },
+      canHold: (cell) =>
+        canHold(cell, this.table.session?.field ?? null, this.memory.preferences.tapDigs),
       faced: (cell) => {
         this.table.session?.look(cell);
         this.updateReadout();
@@ -150,13 +148,8 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   // What the player asks for.
 
   actOnFacing(digs: boolean): void {
-    // Where the reticle waits for a key, the first key only shows it: none acts on an unseen cell.
-    const { standingReticle } = controlsOf(this.table.game);
-    const unseen = !standingReticle && !this.view.reticle && this.table.session;
-    this.view.reticle = true;
-    this.view.lookAt(this.view.facing);
-    if (unseen) this.updateReadout();
-    else this.gesture("tap", this.view.facing, digs);
+    if (takeAim(this.table, this.view)) this.gesture("tap", this.view.facing, digs);
+    else this.updateReadout();
   }
 
   choose(size: string, hard: boolean): void {

@@ -2,7 +2,6 @@ import "./stage.css";
 import "./hud.css";
 import "./cards.css";
 import { BoardView } from "../../board/view.ts";
-import { type Site, SITES } from "../../engine/catalog.ts";
 import { type Child, el, fill, iconButton } from "../../shell/dom.ts";
 import { shieldFromDoubleTaps } from "./double-tap.ts";
 import { ICONS } from "./icons.ts";
@@ -35,10 +34,10 @@ export class Stage {
   private readonly closeSide: HTMLElement;
   private readonly stage: HTMLElement;
 
-  constructor(main: HTMLElement, site: Site) {
+  constructor(main: HTMLElement, name: string) {
     const { opening } = this;
     const middle = el("div", { class: "stage-middle" }, opening, this.card);
-    const title = el("h1", { class: "visually-hidden" }, SITES[site].name);
+    const title = el("h1", { class: "visually-hidden" }, name);
     this.stage = el("div", { class: "stage" }, title, this.top, middle, this.bottom, this.spoken);
     this.closeSide = el("button", { class: "button side-close" }, "Back to the game");
     this.closeSide.onclick = () => this.showSide(false);

@@ -20,6 +20,16 @@ export function labelledButton(name: string, text: string, path: string, onclick
   return el("button", { class: `button ${name}`, onclick }, icon(path), el("span", {}, text));
 }
 
+/** Makes the button that swaps what a tap does say what it does now. */
+export function showMode(button: HTMLElement, tapDigs: boolean): void {
+  const [mode, other] = tapDigs ? ["Digging", "flags"] : ["Flagging", "digs"];
+  if (button.dataset.mode === mode) return;
+  button.dataset.mode = mode;
+  button.title = "Swap what a tap and a hold do (F)";
+  const words = el("span", {}, mode, el("small", {}, ` hold ${other}`));
+  fill(button, icon(tapDigs ? ICONS.dig : ICONS.flag), words);
+}
+
 /** The buttons round the board: `choices` above it and `actions` below. */
 export class Toolbar {
   readonly choices: HTMLElement;
@@ -80,12 +90,6 @@ export class Toolbar {
     this.sizes.select(game.size);
     this.hard.ariaPressed = String(game.hard);
     this.hint.disabled = !playing;
-
-    const [mode, other] = tapDigs ? ["Digging", "flags"] : ["Flagging", "digs"];
-    if (this.mode.dataset.mode === mode) return;
-    this.mode.dataset.mode = mode;
-    this.mode.title = "Swap what a tap and a hold do (F)";
-    const words = el("span", {}, mode, el("small", {}, ` hold ${other}`));
-    fill(this.mode, icon(tapDigs ? ICONS.dig : ICONS.flag), words);
+    showMode(this.mode, tapDigs);
   }
 }
