@@ -15,7 +15,7 @@ log = throttled_logger(__name__)
 
 class Admitted(NamedTuple):
     published: Published | None
-    invalid: bool = False
+    fault: str | None = None  # why the record is not a score
 
 
 def read_published(checkers: Checkers, cid: str, record: object) -> Published:
@@ -31,10 +31,10 @@ def admit(context: Context, did: str, rkey: str, cid: str, record: object) -> Ad
         published = read_published(context.checkers, cid, record)
     except NotAScore as error:
         log.info("%s is not a score: %s", score_uri(did, rkey), error)
-        return Admitted(None, invalid=True)
+        return Admitted(None, str(error))
     except Exception:
         log.exception("could not read %s; please report this", score_uri(did, rkey))
-        return Admitted(None, invalid=True)
+        return Admitted(None, "the indexer failed to read it")
     if not context.settings.indexes(published.score.site):
         published = replace(published, wanted=False)
     return Admitted(published)

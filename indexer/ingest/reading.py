@@ -9,6 +9,7 @@ from indexer.network.budget import Share
 from indexer.network.errors import BadAnswer, NetworkError, Refused, TooLarge
 from indexer.network.pds import Pager
 from indexer.store.sync.listings import Listing
+from indexer.store.sync.non_scores import MAX_NON_SCORES_PER_PLAYER
 from indexer.store.sync.repos import FetchResult, Held
 from indexer.store.sync.scores import Published
 
@@ -27,6 +28,7 @@ class Place:
     pager: Pager
     listed: set[str] = field(default_factory=set)  # every record's key
     scores: set[str] = field(default_factory=set)  # those of the valid ones
+    faults: dict[str, str] = field(default_factory=dict)  # of the first that are not, by key
 
 
 class PausedListings:
@@ -94,7 +96,8 @@ class Reading:
 
     def part(self) -> Listing:
         place = self.place
-        return Listing(self._did, place.rev, place.began, self._part, invalid=self._invalid)
+        listing = Listing(self._did, place.rev, place.began, self._part)
+        return replace(listing, invalid=self._invalid, faults=dict(place.faults))
 
     def last_part(self, sites: str, denied: set[str]) -> Listing:
         keys = frozenset(self.place.scores)
@@ -115,11 +118,14 @@ class Reading:
         await self.make_room()
         # Parsed JSON can take 25 times its text's room, so none outlives this call.
         for record in await pager.next_page(self.share):
-            published, invalid = admit(
+            published, fault = admit(
                 self._context, self._did, record.rkey, record.cid, record.value
             )
             self.place.listed.add(record.rkey)
-            self._invalid += invalid
+            if fault:
+                self._invalid += 1
+                if len(self.place.faults) < MAX_NON_SCORES_PER_PLAYER:
+                    self.place.faults[record.rkey] = fault
             if published:
                 self.place.scores.add(record.rkey)
                 self._part[record.rkey] = published

@@ -198,6 +198,17 @@ tombstones = Table(
     Index("ix_tombstones_did", "did"),
 )
 
+# The latest records that broke a rule of the collection; see sync/non_scores.py.
+non_scores = Table(
+    "non_scores",
+    metadata,
+    Column("uri", Key, primary_key=True),
+    Column("did", Key, nullable=False, index=True),
+    Column("cause", Text, nullable=False),
+    Column("seen_at", BigInteger, nullable=False),
+    Index("ix_non_scores_seen_at", "seen_at", "uri"),
+)
+
 # Each player's best shown score on a leaderboard, for every slot; see ranking/sort_keys.py.
 bests = Table(
     "bests",

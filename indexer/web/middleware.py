@@ -136,6 +136,7 @@ def _answer_router(request: web.Request, error: web.HTTPError, *, private: bool)
 
 
 def _refuse(error: ApiError) -> web.Response:
-    response = json_response({"error": error.error, "message": error.message}, error.status)
+    answer = {"error": error.error, "message": error.message, **error.extras}
+    response = json_response(answer, error.status)
     response.headers.update(error.headers)
     return response

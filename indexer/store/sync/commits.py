@@ -10,6 +10,7 @@ from indexer.store.change import Change
 from indexer.store.db.sql import Row, fetch_dict, one_of, update_rows, upsert
 from indexer.store.sync.fetch_requests import request_fetches
 from indexer.store.sync.listings import PDS_LAG, forget_listings
+from indexer.store.sync.non_scores import NonScore, forget_non_scores, keep_non_scores
 from indexer.store.sync.players import add_players
 from indexer.store.sync.progress import Count
 from indexer.store.sync.revs import is_suspect
@@ -29,7 +30,7 @@ class Write(NamedTuple):
     rkey: str
     rev: str
     published: Published | None  # None for a delete, or a record that is not a score
-    invalid: bool = False
+    fault: str | None = None  # why it is not a score
 
 
 class _Owner(NamedTuple):
@@ -60,6 +61,7 @@ async def apply_commits(change: Change, writes: Sequence[Write]) -> None:
     lately = tid_at(now - PDS_LAG)
     new_tombstones: list[Row] = []
     new_revs: list[Row] = []
+    faulty: list[NonScore] = []
     for uri, write in latest.items():
         owner, old = owners[write.did], stored.get(uri)
         vouched = max(owner.floor_rev or "", old.rev if old and old.confirm_due is None else "")
@@ -78,7 +80,7 @@ async def apply_commits(change: Change, writes: Sequence[Write]) -> None:
         elif not owner.active:
             doubted.add(write.did)  # they may have come back without our hearing of it
         elif write.published is None or not (old or write.published.wanted):
-            change.counts[Count.NOT_A_SCORE] += write.invalid
+            faulty += [NonScore(uri, write.did, write.fault)] if write.fault else []
             removed += [old.entry] if old else []
             new_tombstones.append(
                 {"uri": uri, "did": write.did, "rev": write.rev, "heard_at": change.now}
@@ -91,6 +93,9 @@ async def apply_commits(change: Change, writes: Sequence[Write]) -> None:
 
     await remove_scores(change, removed)
     await upsert(conn, tombstones, new_tombstones)
+    await forget_non_scores(change, [grave["uri"] for grave in new_tombstones])
+    await keep_non_scores(change, faulty)
+    change.counts[Count.NOT_A_SCORE] += len(faulty)
     await update_rows(conn, scores, new_revs)
     await put_scores(change, puts, streamed=True)
     await _call_off_listings(change, caught_up)

@@ -24,6 +24,7 @@ from indexer.scores.syntax import score_uri
 from indexer.scores.verdict import Trust
 from indexer.store.change import Change
 from indexer.store.db.sql import Row, fetch_dict, one_of, update_rows
+from indexer.store.sync.non_scores import NonScore, clear_non_scores, keep_non_scores
 from indexer.store.sync.progress import Count
 from indexer.store.sync.revs import is_suspect
 from indexer.store.sync.scores import (
@@ -53,7 +54,8 @@ class Listing:
     keys: frozenset[str] | None = None  # with the last part: the key of every score in the repo
     sites: str | None = None  # with the last part: those whose scores were wanted
     disproved: frozenset[str] = frozenset()  # with the last part: keys shown to hold no score
-    invalid: int = 0
+    invalid: int = 0  # how many records of this part are not scores
+    faults: Mapping[str, str] = field(default_factory=dict)  # why some are not, by record key
 
     def has(self, uri: str) -> bool:
         """Known only with the last part."""
@@ -101,6 +103,7 @@ async def apply_listings(change: Change, listings: Sequence[Listing]) -> Applied
 
     applied.differences.update(await _remove_unlisted(change, whole, applied.unsure))
     applied.differences.update(await _store_listed(change, listings, buried, applied.unsure))
+    await _store_non_scores(change, listings, buried)
     floors = [{"did": w.did, "floor_rev": w.rev, "listed_sites": w.sites} for w in whole.values()]
     await update_rows(conn, repos, floors)
     await forget_listings(change, applied.unsure)
@@ -128,6 +131,18 @@ async def _remove_unlisted(
     entries = await change.entries(one_of(change.conn, scores.c.uri, unlisted)) if unlisted else []
     await remove_scores(change, entries)
     return [entry.did for entry in entries]
+
+
+async def _store_non_scores(change: Change, listings: Sequence[Listing], buried: set[str]) -> None:
+    """The stream has newer word of the `buried` keys, so those are left alone."""
+    whole = [listing.did for listing in listings if listing.keys is not None]
+    await clear_non_scores(change, whole, keep=buried)
+    listed = (
+        NonScore(score_uri(listing.did, rkey), listing.did, cause)
+        for listing in listings
+        for rkey, cause in listing.faults.items()
+    )
+    await keep_non_scores(change, (one for one in listed if one.uri not in buried))
 
 
 async def _store_listed(

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from sqlalchemy import ColumnElement, case, func, literal_column, select
+from sqlalchemy import ColumnElement, case, exists, func, literal_column, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.record import LeaderboardKey
 from indexer.scores.verdict import Trust
 from indexer.store.db.sql import one_of
-from indexer.store.tables import leaderboards, players, scores
+from indexer.store.tables import leaderboards, non_scores, players, scores
 
 MAX_RECORD_TIMES = 500
 
@@ -87,6 +87,15 @@ async def read_score(conn: AsyncConnection, uri: str) -> WholeScore | None:
     query = SHOWN_SCORES.add_columns(*scores.c["cid", "mesh", "record"]).where(scores.c.uri == uri)
     row = (await conn.execute(query)).first()
     return WholeScore(ShownScore.from_row(row), row.cid, row.mesh, row.record) if row else None
+
+
+async def read_fault(conn: AsyncConnection, uri: str) -> str | None:
+    """Why the record there is not a score, if we know, and its owner is not hidden."""
+    mended = exists().where(scores.c.uri == uri)
+    hidden = exists().where(players.c.did == non_scores.c.did, ~players.c.visible)
+    query = select(non_scores.c.cause).where(non_scores.c.uri == uri, ~mended, ~hidden)
+    cause: str | None = await conn.scalar(query)
+    return cause
 
 
 async def read_scores(conn: AsyncConnection, uris: Collection[str]) -> dict[str, ShownScore]:

@@ -13,6 +13,7 @@ class ApiError(Exception):
         self.status = status
         self.error = error
         self.message = message
+        self.extras: dict[str, str] = {}  # more fields for the answer
         self.headers = {} if retry_after is None else {"Retry-After": str(math.ceil(retry_after))}
 
 
@@ -22,8 +23,9 @@ class InvalidRequest(ApiError):
 
 
 class NotFound(ApiError):
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: str, **extras: str) -> None:
         super().__init__(404, "NotFound", message)
+        self.extras = extras
 
 
 class Conflict(ApiError):

@@ -17,7 +17,9 @@ ERROR = named(
         {
             "error": described(STRING, "A name for programs, such as `InvalidRequest`."),
             "message": described(STRING, "The cause, for people."),
-        }
+            "reason": described(STRING, "`not-a-score`, from `/api/score` for such a record."),
+        },
+        optional=["reason"],
     ),
 )
 

@@ -5,8 +5,9 @@ from aiohttp import web
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.syntax import COLLECTION, score_uri, split_score_uri
+from indexer.scores.verdict import Reason
 from indexer.store.views.players import find_did
-from indexer.store.views.scores import WholeScore, read_score
+from indexer.store.views.scores import WholeScore, read_fault, read_score
 from indexer.web.app_keys import GATE, SETTINGS
 from indexer.web.http.bodies import tagged_response
 from indexer.web.http.endpoint import Endpoint
@@ -33,6 +34,8 @@ URI = Param(
 async def get_score(request: web.Request) -> web.Response:
     """A score at any trust, `rejected` too, with its verdict and the record as published."""
     whole = await request.app[GATE].read(_find, *URI.need(request.query))
+    if isinstance(whole, str):
+        raise NotFound(f"That record is not a score: {whole}.", reason=Reason.NOT_A_SCORE)
     if whole is None or not request.app[SETTINGS].indexes(whole.score.leaderboard.site):
         raise NotFound("There is no such score.")
     answer = {
@@ -46,9 +49,13 @@ async def get_score(request: web.Request) -> web.Response:
     return tagged_response(request, orjson.dumps(answer))
 
 
-async def _find(conn: AsyncConnection, actor: str, rkey: str) -> WholeScore | None:
+async def _find(conn: AsyncConnection, actor: str, rkey: str) -> WholeScore | str | None:
+    """The score, or else why the record is not one, if that is known."""
     did = await find_did(conn, actor if actor.startswith("did:") else actor.lower())
-    return await read_score(conn, score_uri(did, rkey)) if did else None
+    if did is None:
+        return None
+    uri = score_uri(did, rkey)
+    return await read_score(conn, uri) or await read_fault(conn, uri)
 
 
 ENDPOINTS = [
@@ -73,7 +80,10 @@ ENDPOINTS = [
                 }
             ),
         ),
-        refusals={404: "The score is absent or hidden.", **shapes.DATABASE_AWAY},
+        refusals={
+            404: "The score is absent or hidden, or the record is not a score, and why.",
+            **shapes.DATABASE_AWAY,
+        },
         tagged=True,
         guarded=False,
     )

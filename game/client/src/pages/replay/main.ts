@@ -33,7 +33,7 @@ async function open(uri: string): Promise<void> {
       await present(await getScore(uri));
       return;
     } catch (error) {
-      if (!(error instanceof ApiError && error.status === 404)) {
+      if (!(error instanceof ApiError && error.status === 404) || isNotAScore(error)) {
         fill(main, failure(error, uri));
         return;
       }
@@ -47,8 +47,14 @@ async function open(uri: string): Promise<void> {
   fill(main, pageNotice("This score is not here", why, again, toLeaderboards()));
 }
 
+const isNotAScore = ({ answer }: ApiError) =>
+  (answer as { reason?: string } | null)?.reason === "not-a-score";
+
 function failure(error: unknown, uri: string): HTMLElement {
   if (error instanceof NotLoaded) return boardMissing("could not be loaded", uri);
+  if (error instanceof ApiError && isNotAScore(error)) {
+    return pageNotice("This record cannot be ranked", error.message, toLeaderboards());
+  }
   if (error instanceof ApiError && error.status === 400) {
     const why = "The address does not name a score. Part of the link may be missing.";
     return pageNotice("There is no such score", why, toLeaderboards());
