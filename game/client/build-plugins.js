@@ -1,4 +1,4 @@
-// Two esbuild plugins that keep on-demand code from weighing on a page's first load.
+// esbuild plugins that keep code from weighing on the first load of a page that may not need it.
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { transform } from "esbuild";
@@ -49,3 +49,23 @@ export const lazyStyles = {
     });
   },
 };
+
+/**
+ * The registries name the code of every game, but a game's page deals only its own site's boards.
+ * This empties the modules in `files`, so that each of their exports is undefined.
+ */
+export function leaveOut(files) {
+  return {
+    name: "leave-out",
+    setup(build) {
+      const unwanted = files.map((file) => path.join(build.initialOptions.absWorkingDir, file));
+      build.onLoad({ filter: /\.ts$/ }, async ({ path: file }) => {
+        if (!unwanted.includes(file)) return undefined;
+        const exports = (await readFile(file, "utf8")).matchAll(
+          /^export (?:const|function) (\w+)/gm,
+        );
+        return { contents: `export let ${Array.from(exports, ([, name]) => name).join()};` };
+      });
+    },
+  };
+}

@@ -6,7 +6,7 @@ import path from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { keepFirstLoadWhole, lazyStyles } from "./build-plugins.js";
+import { keepFirstLoadWhole, lazyStyles, leaveOut } from "./build-plugins.js";
 
 // The server puts the instance's name in place of %NAME%.
 const TITLES = {
@@ -29,6 +29,13 @@ const KIT_TYPES = "src/kit/public.d.ts";
 // What a game's page has loaded before it asks for more. The worker has only the engine.
 const ENGINE = ["src/engine/board.ts", "src/engine/surface.ts"];
 const SCREEN = ["src/pages/game/screen.ts"];
+// Built-in code that only one of the two games can use.
+const ONLY_QUARRY = ["src/engine/generators/quarry.ts"];
+const ONLY_ORB = [
+  "src/engine/generators/orb.ts",
+  "src/engine/surfaces/sphere/sphere.ts",
+  "src/board/surfaces/sphere.ts",
+];
 
 const root = path.dirname(fileURLToPath(import.meta.url));
 const output = path.resolve(process.argv[2] ?? path.join(root, "../static"));
@@ -71,6 +78,9 @@ function renderPage(template, page, outputs) {
       (file) => outputs[file].entryPoint === source || (source === ICON && file.endsWith(".svg")),
     );
   const script = builtFrom(entryOf(page));
+  const forge = Object.keys(outputs).find((file) =>
+    path.basename(file).startsWith(page === "orb" ? "orb-forge-" : "forge-"),
+  );
   const head = [
     `<link rel="icon" href="${assetUrl(builtFrom(ICON))}" />`,
     `<script src="${assetUrl(builtFrom(BOOT))}"></script>`,
@@ -79,7 +89,7 @@ function renderPage(template, page, outputs) {
     ...[...staticImports(outputs, script)].map(
       (chunk) => `<link rel="modulepreload" href="${assetUrl(chunk)}" />`,
     ),
-    `<meta name="forge-worker" content="${assetUrl(builtFrom(FORGE))}" />`,
+    `<meta name="forge-worker" content="${assetUrl(forge)}" />`,
   ];
   if (page === "replay") {
     head.push(`<meta name="judge-worker" content="${assetUrl(builtFrom(JUDGE))}" />`);
@@ -130,17 +140,24 @@ async function removeStaleAssets(files) {
 }
 
 const pages = Object.keys(TITLES).filter((page) => present(entryOf(page)));
-const games = pages.filter((page) => GAME_PAGES.includes(page));
-const others = pages.filter((page) => !games.includes(page));
+const others = pages.filter((page) => !GAME_PAGES.includes(page));
 const entriesOf = (names) => Object.fromEntries(names.map((page) => [page, entryOf(page)]));
 const MODULES = { format: "esm", splitting: true, plugins: [lazyStyles] };
-const firstLoad = keepFirstLoadWhole((file) => (file.startsWith("src/engine/") ? ENGINE : SCREEN));
+// Sharing code with the other pages would cut a game's into many files, which compress worse.
+const bundleGame = (entries, unused, loadedBefore) =>
+  bundle(entries, {
+    ...MODULES,
+    plugins: [lazyStyles, leaveOut(unused), keepFirstLoadWhole(loadedBefore)],
+  });
 const results = await Promise.all([
-  // Sharing code with the other pages would cut a game's into many files, which compress worse.
-  bundle({ ...entriesOf(games), forge: FORGE }, { ...MODULES, plugins: [lazyStyles, firstLoad] }),
+  bundleGame({ orb: entryOf("orb"), "orb-forge": FORGE }, ONLY_QUARRY, (file) =>
+    file.startsWith("src/engine/") ? ENGINE : SCREEN,
+  ),
+  // Quarry's boards need no worker.
+  bundleGame({ quarry: entryOf("quarry") }, ONLY_ORB, () => SCREEN),
   bundle(entriesOf(others), MODULES),
-  // By itself, so that no chunk gives it code that needs a page.
-  bundle({ judge: JUDGE }, MODULES),
+  // By themselves, so that no chunk gives these workers code that needs a page.
+  bundle({ judge: JUDGE, forge: FORGE }, MODULES),
   bundle({ boot: BOOT, icon: ICON }, { format: "iife" }),
 ]).catch(() => process.exit(1)); // esbuild has printed the errors
 
