@@ -1,4 +1,4 @@
-"""What processes share to be quicker: nudges, cached answers and rate limits.
+"""What processes share to be quicker: nudges, cached answers, rate limits and mailboxes.
 
 Each part works alone in its process and uses Redis when there is one. The database stays the only
 source of truth, so a Redis that is down, hung or emptied changes no answer.
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from indexer.coordination.cache import Cache
 from indexer.coordination.limits import RateLimits
 from indexer.coordination.link import RedisLink
+from indexer.coordination.mailboxes import Mailboxes
 from indexer.coordination.nudges import Nudges
 from indexer.settings import Settings
 
@@ -20,6 +21,7 @@ class Coordination:
     nudges: Nudges
     cache: Cache
     limits: RateLimits
+    mailboxes: Mailboxes
     redis: RedisLink | None
 
 
@@ -35,4 +37,5 @@ async def open_coordination(settings: Settings, instance: str = "") -> AsyncIter
             link = await stack.enter_async_context(RedisLink(settings.redis_url, instance))
         nudges = await stack.enter_async_context(Nudges(link))
         cache = stack.enter_context(Cache(link))
-        yield Coordination(nudges, cache, RateLimits(settings.rate_limit, link), link)
+        limits = RateLimits(settings.rate_limit, link)
+        yield Coordination(nudges, cache, limits, Mailboxes(link), link)

@@ -65,7 +65,7 @@ async def test_the_document_is_valid_and_lists_exactly_the_routes_served(sqlite_
     validate(document)
     async with open_coordination(sqlite_api.settings) as coordination:
         app = build_app(sqlite_api.settings, None, coordination, None, None, None)
-    pages = {*PAGES, MODERATORS_PAGE, METADATA_PATH, "/assets/{name}"}
+    pages = {*PAGES, MODERATORS_PAGE, METADATA_PATH, "/assets/{name}", "/kit.js", "/kit.d.ts"}
     pages |= {path.rstrip("/") for path in pages}
     served = {(route.method, route.resource.canonical) for route in app.router.routes()}
     api = {(method, path) for method, path in served if method != "HEAD" and path not in pages}
@@ -129,6 +129,7 @@ async def test_a_real_answer_of_every_route_has_the_fields_described_and_no_othe
     ):
         await call("GET", path)
     await call("POST", "/api/refresh", json={"did": PLAYER})
+    await call("POST", "/api/kit/mailbox", json={"id": "0" * 32, "note": "hello"})
     run = await play_run(lambda path, body: call("POST", path, json=body))
     await run.finish()
     await call("POST", f"{run.path}/time")
