@@ -36,7 +36,7 @@ const CANDIDATES = 16;
 export function prove(position: Position, near = 0, only?: readonly number[]): Proof | null {
   const chase = chasePosition(position);
   const safe = new Set(certainCells(position)?.safe ?? settledCells(chase, SAFE));
-  const candidates = spread([near], (cell) => position.neighbours[cell]).filter(
+  const candidates = nearestFirst(position, near).filter(
     (cell) => safe.has(cell) && (only?.includes(cell) ?? true),
   );
   if (candidates.length === 0) return null;
@@ -70,6 +70,10 @@ function spread(start: readonly number[], next: (cell: number) => readonly numbe
   return [...reached];
 }
 
+/** Every cell of the board, by its distance from `start`. */
+export const nearestFirst = ({ neighbours }: Position, start: number) =>
+  spread([start], (cell) => neighbours[cell]);
+
 /** One number must put so many mines in the cells it shares with another that this one is full. */
 function proveByTwo(position: Position, cell: number): Proof | null {
   const { numbers } = position;
@@ -95,6 +99,8 @@ function proveByNumbers(trial: Trial, cell: number): Proof {
   );
   const numbers = trial.pare(linked, cell);
   const { mines } = trial.forced(numbers);
+  // Only mines that a daily has shown can fill a number with no help from another.
+  if (numbers.length === 1) return { kind: "single", cell, numbers, mines, usesMineCount: false };
 
   const shownPlainly = (hidden: number) =>
     openAround(position, hidden).some(
@@ -113,7 +119,7 @@ function proveByNumbers(trial: Trial, cell: number): Proof {
 
 function proveByCount(position: Position, chase: Chase, cell: number): Proof {
   const mines = settledCells(chase, MINE);
-  const live = spread([cell], (other) => position.neighbours[other]).filter(
+  const live = nearestFirst(position, cell).filter(
     (other) => chase.shown[other] && chase.loose[other] > 0,
   );
   const numbers = new Trial(position, mines).pare(live, cell);
@@ -176,6 +182,9 @@ export function explain(position: Position, proof: Proof): string {
   const full = `the ${filled} beside the ringed cell`;
   switch (proof.kind) {
     case "single": {
+      if (proof.numbers.length === 1) {
+        return `What you have hit already fills ${full}, so the ringed cell is safe.`;
+      }
       const source =
         proof.numbers.length > 2
           ? "The other lit numbers have just enough hidden neighbours, so the marked cells are mines"

@@ -3,12 +3,26 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { makeBoard } from "../../src/engine/board.ts";
 import { type Game, GAMES } from "../../src/engine/catalog.ts";
 import { Referee } from "../../src/engine/referee.ts";
 import { unreservedCells } from "../../src/engine/rules.ts";
-import { HIDDEN, type Position } from "../../src/engine/solver/certain.ts";
+import { SAFE } from "../../src/engine/solver/chase.ts";
+import {
+  certainCells,
+  chasePosition,
+  HIDDEN,
+  type Position,
+  settledCells,
+} from "../../src/engine/solver/certain.ts";
 import type { Stream } from "../../src/engine/streams.ts";
-import { loadSurface, type Mesh, type Neighbours, type Surface } from "../../src/engine/surface.ts";
+import {
+  loadSurface,
+  makeSurface,
+  type Mesh,
+  type Neighbours,
+  type Surface,
+} from "../../src/engine/surface.ts";
 
 // So that a test can make any surface.
 await Promise.all(GAMES.map(loadSurface));
@@ -65,6 +79,25 @@ export function* luckyPositions(
   for (const cell of [first, ...cells.slice(mineCount)]) {
     const opened = referee.field.apply("dig", cell);
     if (opened.length > 0 && referee.field.state === "playing") yield referee.position();
+  }
+}
+
+/** The hard moments of some boards, met by a player who digs one safe cell at each. */
+export function* hardMoments(id: string, boards: number): Generator<Position> {
+  const game = gameOf(id);
+  for (let board = 0; board < boards; board++) {
+    const seed = `moments-${board}`;
+    const surface = makeSurface(game, seed);
+    const referee = new Referee(surface.neighbours, makeBoard(game, surface, seed, 40).mines);
+    const { field } = referee;
+    for (field.apply("dig", 40); field.state === "playing";) {
+      const position = referee.position();
+      const certain = certainCells(position);
+      assert.ok(certain);
+      if (certain.hardMoment) yield position;
+      const easy = settledCells(chasePosition(position), SAFE);
+      for (const cell of certain.hardMoment ? [certain.safe[0]] : easy) field.apply("dig", cell);
+    }
   }
 }
 
