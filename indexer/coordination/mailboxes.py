@@ -35,8 +35,8 @@ class Mailboxes:
         if len(self._notes) > MAX_NOTES:
             self._notes.popitem(last=False)
         if self._link:
-            options = ("EX", LIFETIME_SECONDS, *(["NX"] if final else []))
-            await self._link.command("SET", self._link.key(key), note.encode(), *options)
+            name, only_first = self._link.key(key), ["NX"] if final else []
+            await self._link.command("SET", name, note, "EX", LIFETIME_SECONDS, *only_first)
 
     async def read(self, mailbox: str) -> Mail:
         if (note := await self._get(_key(mailbox, final=True))) is not None:
