@@ -14,12 +14,14 @@ export class Playback {
   /** How many moves have been made, looks included. */
   played = 0;
 
+  /** `Rules` is the kind of field that the game was played on, such as a daily's. */
   constructor(
     private readonly neighbours: Neighbours,
     private readonly mines: readonly number[],
     readonly moves: readonly Move[],
+    private readonly Rules = Field,
   ) {
-    this.field = new Field(neighbours, mines);
+    this.field = new Rules(neighbours, mines);
   }
 
   get duration(): number {
@@ -53,7 +55,7 @@ export class Playback {
   goTo(count: number): Passage {
     const wanted = Math.max(1, Math.min(count, this.moves.length));
     if (wanted < this.played) {
-      this.field = new Field(this.neighbours, this.mines);
+      this.field = new this.Rules(this.neighbours, this.mines);
       this.played = 0;
     }
     const moves = this.moves.slice(this.played, wanted);

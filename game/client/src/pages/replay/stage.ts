@@ -1,6 +1,8 @@
 import { Cabinet } from "../../board/solids/cabinet.ts";
 import { BoardView } from "../../board/view.ts";
+import type { Judgement } from "../../engine/judge.ts";
 import { Field } from "../../engine/rules.ts";
+import type { Surface } from "../../engine/surface.ts";
 import { el } from "../../shell/dom.ts";
 import { listenToKeys } from "./keys.ts";
 import { Playback } from "./playback.ts";
@@ -16,13 +18,8 @@ export function showStage(
   stage: HTMLElement,
   { surface, mines, first, replay }: Recording,
 ): HTMLElement | null {
-  const opening = el("div", { class: "opening" });
-  stage.classList.add("replay-stage");
-  stage.append(opening);
-  const view = new BoardView(stage, opening);
-  view.setSurface(surface);
-  view.reticle = false;
   if (typeof replay === "string") {
+    const { view } = showBoard(stage, surface);
     const field = new Field(surface.neighbours, mines);
     field.apply("dig", first);
     view.show(field);
@@ -31,11 +28,34 @@ export function showStage(
     return null;
   }
   const playback = new Playback(surface.neighbours, mines, replay.moves);
+  return showPlayback(stage, surface, playback, replay.judgement).transport.rhythm;
+}
+
+/** The same for any game's moves. `onMoment` is called whenever the replay has moved. */
+export function showPlayback(
+  stage: HTMLElement,
+  surface: Surface,
+  playback: Playback,
+  judgement: Judgement,
+  onMoment?: () => void,
+): { view: BoardView; transport: Transport } {
+  const { view, opening } = showBoard(stage, surface);
   const cabinet = new Cabinet(view.canvas, opening, false);
-  const transport = new Transport(view, playback, replay.judgement, () => {
+  const transport = new Transport(view, playback, judgement, () => {
     cabinet.follow({ surface, field: playback.field });
+    onMoment?.();
   });
   stage.append(transport.caption, transport.element);
   listenToKeys(transport);
-  return transport.rhythm;
+  return { view, transport };
+}
+
+function showBoard(stage: HTMLElement, surface: Surface) {
+  const opening = el("div", { class: "opening" });
+  stage.classList.add("replay-stage");
+  stage.append(opening);
+  const view = new BoardView(stage, opening);
+  view.setSurface(surface);
+  view.reticle = false;
+  return { view, opening };
 }

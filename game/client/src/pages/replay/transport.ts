@@ -121,6 +121,15 @@ export class Transport {
     this.bookmark.note(this.position, true);
   }
 
+  /** Stops after this many moves, with the clock at `ms`, which must not be past the next. */
+  stopAfter(count: number, ms: number): void {
+    this.pause();
+    const passage = this.playback.goTo(count);
+    this.playback.ms = ms;
+    this.jump(passage);
+    this.bookmark.note(this.position, false);
+  }
+
   private showAt(ms: number): void {
     this.pause();
     this.scrub(ms);
