@@ -86,7 +86,7 @@ async def _store(
     for did, error in refused:
         log.error("could not store the profile of %s; please report this", did, exc_info=error)
         if did in found:
-            profiles[did] = ShownProfile(None, None, None, found[did].label_hidden)
+            profiles[did] = found[did]._replace(handle=None, display_name=None, avatar=None)
     if refused and await store_apart(store, [did for did, _ in refused]):
         await asyncio.sleep(STUCK_SECONDS)
 
@@ -97,7 +97,7 @@ async def _ask(context: Context, dids: list[str]) -> dict[str, ShownProfile] | N
     except NetworkError as error:
         return error
     return {
-        did: ShownProfile(p.handle, p.display_name, p.avatar, p.hidden)
+        did: ShownProfile(p.handle, p.display_name, p.avatar, p.hidden, p.labelled)
         for did, p in profiles.items()
     }
 

@@ -33,6 +33,7 @@ class Profile:
     display_name: str | None
     avatar: str | None
     hidden: bool  # a moderator hid the whole account
+    labelled: bool = False  # a label withholds some of the profile
 
 
 async def get_profiles(client: Client, dids: Iterable[str]) -> dict[str, Profile]:
@@ -89,14 +90,16 @@ def read_profile(view: dict[str, object]) -> Profile:
     on_account, on_profile = _labels(view)
     labels = on_account | on_profile
     if on_account & _HIDING:
-        return Profile(None, None, None, hidden=True)
+        return Profile(None, None, None, hidden=True, labelled=True)
     if "!no-unauthenticated" in labels:
-        return Profile(None, None, None, hidden=False)
+        return Profile(None, None, None, hidden=False, labelled=True)
     handle = _handle(view.get("handle"))
     if labels & {"!hide", "!warn"}:
-        return Profile(handle, None, None, hidden=False)
-    avatar = None if labels & _BLURRED else _thumbnail(view.get("avatar"))
-    return Profile(handle, _display_name(view.get("displayName")), avatar, hidden=False)
+        return Profile(handle, None, None, hidden=False, labelled=True)
+    name = _display_name(view.get("displayName"))
+    if labels & _BLURRED:
+        return Profile(handle, name, None, hidden=False, labelled=True)
+    return Profile(handle, name, _thumbnail(view.get("avatar")), hidden=False)
 
 
 def _labels(view: dict[str, object]) -> tuple[set[str], set[str]]:

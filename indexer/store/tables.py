@@ -54,6 +54,7 @@ players = Table(
     Column("handle", Key),
     Column("display_name", Text),
     Column("avatar", Text),
+    _flag("labelled"),  # a label withholds some of those, whether or not the profile has them
     Column("profile_due", BigInteger),
     _count("profile_failures"),
     _flag("profile_again"),  # ask once more later, as the appview may lag behind us

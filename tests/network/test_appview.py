@@ -8,7 +8,7 @@ from indexer.network.errors import Refused
 AVATAR = "https://cdn.example.com/img/avatar/plain/did:plc:a/bafk@jpeg"
 THUMBNAIL = "https://cdn.example.com/img/avatar_thumbnail/plain/did:plc:a/bafk@jpeg"
 IN_FULL = Profile("ann.test", "Ann", THUMBNAIL, False)
-HANDLE_ONLY = Profile("ann.test", None, None, False)
+HANDLE_ONLY = Profile("ann.test", None, None, False, labelled=True)
 
 
 @pytest.fixture
@@ -31,14 +31,14 @@ async def test_profiles_are_matched_by_did_in_calls_of_25(client, fake_network):
         (
             "!no-unauthenticated",
             {"by": "did:plc:a", "on_profile": True},
-            Profile(*[None] * 3, False),
+            Profile(*[None] * 3, False, labelled=True),
         ),
-        ("!hide", {}, Profile(None, None, None, True)),
+        ("!hide", {}, Profile(None, None, None, True, labelled=True)),
         ("!hide", {"on_profile": True}, HANDLE_ONLY),
         ("!hide", {"by": "did:plc:a"}, IN_FULL),
         ("!warn", {}, HANDLE_ONLY),
         ("!warn", {"by": "did:plc:a"}, IN_FULL),
-        ("porn", {"on_profile": True}, Profile("ann.test", "Ann", None, False)),
+        ("porn", {"on_profile": True}, Profile("ann.test", "Ann", None, False, labelled=True)),
         ("nudity", {}, IN_FULL),
     ],
 )

@@ -21,6 +21,7 @@ class ShownProfile(NamedTuple):
     display_name: str | None
     avatar: str | None
     label_hidden: bool
+    labelled: bool = False
 
 
 async def request_profiles(change: Change, dids: Collection[str]) -> None:
@@ -52,7 +53,7 @@ async def store_profiles(
     for player in await change.conn.execute(query):
         old = ShownProfile._make(getattr(player, name) for name in ShownProfile._fields)
         hidden = old.label_hidden or player.did in taken_down
-        new = found.get(player.did) or ShownProfile(None, None, None, hidden)
+        new = found.get(player.did) or ShownProfile(None, None, None, hidden, old.labelled)
         if new != old:
             changed.append(player.did)
         rows.append({**new._asdict(), **_schedule(player, player.did in found, asked_at)})
