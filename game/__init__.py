@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from game.board import Board, make_board, make_sites, solve
     from game.catalog import GAMES, Game
+    from game.daily.board import make_daily
+    from game.daily.judge import DailyResult, judge_daily
     from game.errors import BadReplay, BadRequest, GameError, NoBoard, Undecided
     from game.replay.codec import Action, Replay, decode, encode
     from game.replay.judge import Ending, Judgement, judge
@@ -20,6 +22,7 @@ __all__ = [
     "BadReplay",
     "BadRequest",
     "Board",
+    "DailyResult",
     "Ending",
     "Game",
     "GameError",
@@ -31,13 +34,15 @@ __all__ = [
     "decode",
     "encode",
     "judge",
+    "judge_daily",
     "make_board",
+    "make_daily",
     "make_sites",
     "solve",
 ]
 
 # A name is taken from the first module that has it, so those that load numba come last.
-_MODULES = ("errors", "catalog", "replay.codec", "board", "replay.judge")
+_MODULES = ("errors", "catalog", "replay.codec", "board", "replay.judge", "daily.board", "daily.judge")
 
 if not TYPE_CHECKING:
 

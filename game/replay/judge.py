@@ -6,19 +6,22 @@ from enum import Enum
 import numpy as np
 
 from game.board import Board
-from game.compile.jit import Cells, Counts, Integers, inline, kernel
+from game.compile.jit import Cells, Counts, Integers, Marks, inline, kernel
 from game.errors import Undecided
 from game.replay.codec import Action, Replay
-from game.rules import Layout, chord_targets, dig_targets, toggle_flag, uncover
+from game.rules import FLAGGED, Layout, chord_targets, dig_targets, toggle_flag, uncover
 from game.solver.chase import (
+    MINE,
     OUTLOOK,
     SAFE,
     STATUS,
+    UNSETTLED,
     Position,
     chase,
     cover_all,
     new_position,
     reveal,
+    settle,
 )
 from game.solver.exact import MAYBE_SAFE, STEP_LIMIT, Workspace, deduce, with_workspace
 from game.surfaces.surface import Surface
@@ -54,17 +57,25 @@ def judge(board: Board, replay: Replay, *, stop_at_guess: bool = False) -> Judge
 
     Raises `BadReplay` if the replay does not fit the board, and `Undecided` at the step limit.
     """
+    return play_through(board, replay, stop_at_guess=stop_at_guess)[0]
+
+
+def play_through(
+    board: Board, replay: Replay, *, stop_at_guess: bool = False, survives: bool = False
+) -> tuple[Judgement, int]:
+    """`judge`, with how many mines were hit by a player who `survives` them, as in a daily."""
     cells = board.surface.cells
     replay.check_fits(cells, board.first)
     codes = np.array(replay.codes, np.int64)
 
-    def run(workspace: Workspace) -> Judgement:
+    def run(workspace: Workspace) -> tuple[Judgement, int]:
         cover, targets = np.zeros(cells, np.int8), np.empty(cells + 1, np.uint16)
-        position = new_position(cells)
+        position, hit = new_position(cells), np.zeros(cells, np.bool_)
+        arrays = (position, workspace, cover, hit, targets, codes)
         ending, guesses, cracked = _judge(
-            board.surface, board.layout, position, workspace, cover, targets, codes, stop_at_guess
+            board.surface, board.layout, *arrays, stop_at_guess, survives
         )
-        return Judgement(tuple(Ending)[ending], guesses, cracked)
+        return Judgement(tuple(Ending)[ending], guesses, cracked), int(np.count_nonzero(hit))
 
     return with_workspace(cells, len(board.mines), run)
 
@@ -76,9 +87,11 @@ def _judge(
     position: Position,
     workspace: Workspace,
     cover: Counts,
+    hit: Marks,
     targets: Cells,
     codes: Integers,
     stop_at_guess: bool,
+    survives: bool,
 ) -> tuple[int, int, int]:
     cover_all(position)
     to_open = len(cover) - len(layout.mines)
@@ -87,13 +100,18 @@ def _judge(
     for move in range(len(codes)):
         if not to_open:
             return _WENT_ON, guesses, cracked
+        if hit[codes[move] >> 2]:
+            continue  # its flag cannot come off
         count = aim(surface, layout, cover, codes[move], targets)
         if not count:
             continue
         judging = move > 0 and not (stop_at_guess and guesses)
         if any_mined(layout, targets, count):
-            return _LOST, guesses + judging, cracked
-        if judging:
+            guesses += judging
+            if not survives:
+                return _LOST, guesses, cracked
+            count = _flag_mines(surface, layout, position, cover, hit, targets, count)
+        elif judging:
             # A cell once certain stays certain, so search only if the last search did not prove it.
             if not _all_proved(position, targets, count):
                 steps += deduce(surface, position, workspace, len(layout.mines))
@@ -132,6 +150,30 @@ def any_mined(layout: Layout, targets: Cells, count: int) -> bool:
     for index in range(count):
         mined |= layout.mined[targets[index]]
     return mined
+
+
+@inline
+def _flag_mines(
+    surface: Surface,
+    layout: Layout,
+    position: Position,
+    cover: Counts,
+    hit: Marks,
+    targets: Cells,
+    count: int,
+) -> int:
+    """Flag the mines among the targets and make them known. Keep the others, and count them."""
+    kept = 0
+    for index in range(count):
+        cell = targets[index]
+        if layout.mined[cell]:
+            cover[cell], hit[cell] = FLAGGED, True
+            if position.facts[STATUS, cell] == UNSETTLED:
+                settle(surface, position, cell, MINE)
+        else:
+            targets[kept] = cell
+            kept += 1
+    return kept
 
 
 @inline

@@ -1,0 +1,1 @@
+"""One board a day, which everyone finishes. See docs/daily.md."""
