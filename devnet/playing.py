@@ -6,6 +6,7 @@ played.record(ms=61_000)              # the same moves, taking that long
 played.record(replay=False)           # checked
 played.witnessed(did, private_key)    # witnessed, where that key is trusted
 played.jittered().record()            # paced as by a lazy script, which raises signals
+play_daily("2026-12-25", lucky=1, hits=2).record(ms=40_000)   # a daily of 85 s
 await play_run(post, "pure-160-28")   # a real run against a server
 await (await play_run(post, "pure-600-132")).jittered().finish()
 """
@@ -24,6 +25,7 @@ import game as engine
 from devnet import pacing
 from devnet.protocol import Json
 from game.catalog import GAMES
+from game.daily import calendar
 from game.replay import codec
 from game.replay.codec import Action
 from indexer import clock
@@ -135,6 +137,57 @@ def hunt_easy_board(game_id: str = "pure-12x12-22", first: int = 66) -> Played:
         if 1 < board.bbbv < board.game.bbbv_floor:
             return play_board(game_id, board.seed, first)
     raise ValueError(f"no board of {game_id} is under its floor")
+
+
+@dataclass(frozen=True)
+class PlayedDaily:
+    date: str
+    played: Played
+    guesses: int
+
+    def record(self, ms: int | None = None, *, replay: bool = True, **fields: Any) -> Json:
+        """A result with `ms` on the clock, dated now if the day is on, and else at its noon."""
+        record = self.played.record(ms, replay=replay)
+        now, begins = clock.now(), calendar.begins_at(self.date) * clock.MILLISECOND
+        created = now if 0 <= now - begins < 50 * clock.HOUR else begins + 26 * clock.HOUR
+        daily = {
+            "site": calendar.SITE,
+            "game": self.date,
+            "value": record["value"] + self.guesses * calendar.GUESS_MS,
+            "detail": f"guesses={self.guesses}",
+            "createdAt": format_datetime(created),
+        }
+        return record | daily | fields
+
+
+def play_daily(date: str, *, lucky: int = 0, hits: int = 0) -> PlayedDaily:
+    """A clear of a daily, with `lucky` guesses that come off and then `hits` that find a mine."""
+    from game.replay.script import _flood
+    from game.solver.certain import certain_cells
+
+    board = engine.make_daily(date)
+    numbers, sound = board.numbers, pacing.nearest_first(board)
+    shown: list[int | None] = [None] * len(numbers)
+    moves: list[tuple[Action, int]] = []
+
+    def dig(cell: int) -> None:
+        moves.append((Action.DIG, cell))
+        _flood(board, numbers, shown, cell)
+
+    dig(board.first)
+    for _ in range(lucky):
+        ruled_out = {*board.mines, *certain_cells(board.surface, len(board.mines), shown).safe}
+        hidden = (cell for cell, number in enumerate(shown) if number is None and numbers[cell])
+        dig(next(cell for cell in hidden if cell not in ruled_out))
+    for action, cell in sound:
+        if shown[cell] is None and action is Action.DIG:
+            dig(cell)
+        elif shown[cell] is None:
+            moves.append((action, cell))
+    for count, mine in enumerate(board.mines[:hits], 1):
+        at = lucky + 1 + (len(moves) - lucky - 2) * count // (hits + 1)
+        moves.insert(at, (Action.DIG, mine))
+    return PlayedDaily(date, Played(board, tuple(moves)).jittered(), lucky + hits)
 
 
 @dataclass(frozen=True)

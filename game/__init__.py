@@ -42,7 +42,15 @@ __all__ = [
 ]
 
 # A name is taken from the first module that has it, so those that load numba come last.
-_MODULES = ("errors", "catalog", "replay.codec", "board", "replay.judge", "daily.board", "daily.judge")
+_MODULES = (
+    "errors",
+    "catalog",
+    "replay.codec",
+    "board",
+    "replay.judge",
+    "daily.board",
+    "daily.judge",
+)
 
 if not TYPE_CHECKING:
 

@@ -8,6 +8,8 @@ from game.catalog import GAMES, Game
 from game.errors import BadRequest
 
 SITE = "orb-daily"
+FIRST_DATE = "2020-01-01"
+"""Any date has a board, but results count from this one, which bounds their leaderboards."""
 GUESS_MS = 15_000
 """What each guess adds to the time."""
 

@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterator, Set
 
 from game.catalog import GAMES
+from game.daily import calendar
 from indexer.checkers.installed import CHECKERS
 from indexer.cli.check_input import InputRecord, find_records
 from indexer.cli.compiling import compile_if_needed
 from indexer.cli.reporting import escape_unencodable_output
 from indexer.errors import UserError
-from indexer.scores.record import NotAScore
+from indexer.scores.record import NotAScore, Score
 from indexer.scores.syntax import is_did
 from indexer.scores.verdict import Flag, Reason, Trust, Verdict
 from indexer.scores.witness import is_witness_key, witness_entries
@@ -38,6 +39,15 @@ _MEANINGS: dict[Trust | Reason | Flag, str] = {
     Flag.FAST: "over 6 3BV a second",
     Flag.CLICK_RATE: "over 10 moves a second",
     Flag.BAD_WITNESS: "a signature fails: the record was changed, or is not this player's",
+}
+_DAILY_MEANINGS = _MEANINGS | {
+    Trust.REPLAYED: "its moves clear the day's board, and its value is their time and 15 s a guess",
+    Reason.NO_CHECKER: f"its game is not a date from {calendar.FIRST_DATE} on, written just so",
+    Reason.TOO_EARLY: "its createdAt is before that date began anywhere on Earth",
+    Reason.NOT_CLEARED: "its moves stop short or go on after the win",
+    Reason.TIME_MISMATCH: "its value is not the time of its moves and 15 s for each guess",
+    Reason.GUESS_MISMATCH: "its detail gives another number of guesses than its moves hold",
+    Reason.NO_REPLAY: "it has no moves to work its value out from",
 }
 
 
@@ -100,8 +110,8 @@ def _read_keys(options: list[str]) -> frozenset[str]:
 
 
 def _names_our_game(record: object) -> bool:
-    game_id = record.get("game") if isinstance(record, dict) else None
-    return isinstance(game_id, str) and game_id in GAMES
+    site, game = (record.get("site"), record.get("game")) if isinstance(record, dict) else (0, 0)
+    return isinstance(site, str) and isinstance(game, str) and bool(CHECKERS.find(site, game))
 
 
 def _as_json(verdict: Verdict) -> dict[str, object]:
@@ -127,22 +137,36 @@ def _describe(found: InputRecord, verdict: Verdict) -> Iterator[str]:
         " ".join(filter(None, (score.site, score.game))),
         result if score.unit in ("ms", None) else f"{result} {score.unit}",
     ]
-    if verdict.bbbv is not None:
-        facts.append(f"3BV {verdict.bbbv} ({verdict.bbbv * 1000 / score.value:.2f} a second)")
-    if verdict.mesh and GAMES[score.game or ""].names_mesh:
-        facts.append(f"{verdict.mesh} mesh")
-    if verdict.guesses:
-        facts.append(f"guesses: {verdict.guesses}")
-    if verdict.cracked:
-        facts.append(f"hard moments cracked: {verdict.cracked}")
-    yield ", ".join(facts)
-    reason = verdict.reason
-    yield f"{reason}: {_MEANINGS[reason]}" if reason else _MEANINGS[verdict.trust]
+    is_daily = score.site == calendar.SITE
+    yield ", ".join([*facts, *(_daily_facts if is_daily else _game_facts)(score, verdict)])
+    reason, meanings = verdict.reason, _DAILY_MEANINGS if is_daily else _MEANINGS
+    yield f"{reason}: {meanings[reason]}" if reason else meanings[verdict.trust]
     for flag in verdict.flags:
         yield f"flag {flag}: {_MEANINGS[flag]}"
     for seen in CHECKERS.explain(score.site, score.game, verdict.signals, verdict.measures):
         if seen.raised:
             yield f"signal {seen.signal}: {seen.text}"
+
+
+def _game_facts(score: Score, verdict: Verdict) -> Iterator[str]:
+    if verdict.bbbv is not None:
+        yield f"3BV {verdict.bbbv} ({verdict.bbbv * 1000 / score.value:.2f} a second)"
+    if verdict.mesh and GAMES[score.game or ""].names_mesh:
+        yield f"{verdict.mesh} mesh"
+    if verdict.guesses:
+        yield f"guesses: {verdict.guesses}"
+    if verdict.cracked:
+        yield f"hard moments cracked: {verdict.cracked}"
+
+
+def _daily_facts(score: Score, verdict: Verdict) -> Iterator[str]:
+    if verdict.bbbv is not None:
+        yield f"3BV {verdict.bbbv} on {calendar.daily_game(score.game or '').id}"
+    if verdict.guesses:
+        yield f"guesses: {verdict.guesses} (+{verdict.guesses * calendar.GUESS_MS // 1000} s)"
+        yield f"mines hit: {verdict.measures['mines_hit']}"
+    elif verdict.trust is Trust.REPLAYED:
+        yield "pure"
 
 
 def _advise(
@@ -151,6 +175,9 @@ def _advise(
     """Say which option would let a signature count."""
     entries = witness_entries(found.record) if isinstance(found.record, dict) else []
     if not entries or verdict.trust is Trust.WITNESSED or Flag.BAD_WITNESS in verdict.flags:
+        return
+    if isinstance(found.record, dict) and found.record.get("site") == calendar.SITE:
+        yield "it is signed, but a daily can be rehearsed and so is never witnessed"
         return
     if did is None:
         yield "it is signed; to check that, name its owner with --did"

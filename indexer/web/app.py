@@ -51,6 +51,7 @@ from indexer.web.routes import (
     score,
     status,
 )
+from indexer.web.routes.daily import board as daily_board
 from indexer.web.routes.mod import decide, evidence, log, queue, session
 from indexer.web.routes.sites import games, sites
 from indexer.witness.keyring import Keyring
@@ -67,6 +68,7 @@ RESOURCES = (
     report,
     mailbox,
     runs,
+    daily_board,
     status,
     health,
     description,

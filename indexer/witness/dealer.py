@@ -26,7 +26,7 @@ from indexer.store.runs import Run, Runs
 from indexer.verify.engine_process import EngineLost
 from indexer.verify.pool import Pool
 from indexer.witness.arrivals import Arrival, Arrivals
-from indexer.witness.engine_calls import RunResult, judge_run, lay_mines, lay_sites
+from indexer.witness.engine_calls import RunResult, judge_run, lay_mines, lay_sites, name_daily
 from indexer.witness.keyring import Keyring
 from indexer.witness.late import TooLate, at_server_time, is_late
 
@@ -84,6 +84,10 @@ class Dealer:
             except Unavailable:
                 log.debug("expired runs stay until the database is back")
             await asyncio.sleep(DELETE_EVERY_SECONDS)
+
+    async def name_daily(self, date: str) -> dict[str, object]:
+        """The game, seed and first cell of a date. It is no run, but shares their pool's limits."""
+        return await self._in_engine(name_daily, date)
 
     async def start(self, game: Game) -> dict[str, Any]:
         run_id, seed = secrets.token_hex(SECRET_BYTES), secrets.token_hex(SECRET_BYTES)

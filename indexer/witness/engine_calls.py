@@ -38,6 +38,11 @@ def lay_mines(game_id: str, seed: str, mesh: str, first: int) -> dict[str, objec
     return deal | {name: getattr(board, name) for name in game.deal_fields}
 
 
+def name_daily(date: str) -> dict[str, object]:
+    board = engine.make_daily(date)
+    return {"board": board.game.id, "seed": board.seed, "first": board.first}
+
+
 def judge_run(
     game_id: str, seed: str, mesh: str, first: int, moves: bytes, server_ms: int
 ) -> RunResult:

@@ -10,14 +10,14 @@ from tests.game.examples import vectors
 
 
 def test_every_record_gets_the_verdict_of_its_vector():
-    lines = vectors("verdicts")
+    lines = vectors("verdicts", "daily-verdicts")
     assert [(line["name"], verdict_on(line)) for line in lines] == [
         (line["name"], line["verdict"]) for line in lines
     ]
 
 
 def test_the_vectors_hold_every_level_flag_and_reason_that_a_record_alone_can_get():
-    verdicts = [line["verdict"] for line in vectors("verdicts")]
+    verdicts = [line["verdict"] for line in vectors("verdicts", "daily-verdicts")]
     assert {verdict["trust"] for verdict in verdicts} == {trust.label for trust in Trust}
     assert {flag for verdict in verdicts for flag in verdict["flags"]} == set(Flag)
     the_stores = {"pending", "verifier-error", "known-board"}

@@ -115,6 +115,7 @@ async def test_a_real_answer_of_every_route_has_the_fields_described_and_no_othe
         ("/api/games", {"limit": 1}),
         ("/api/player", {"actor": PLAYER, "limit": 1}),
         ("/api/records", {"game": GAME}),
+        ("/api/daily", {"date": "2026-12-25"}),
         ("/api/live", {"game": GAME}),
     ):
         await call("GET", path, params=query)

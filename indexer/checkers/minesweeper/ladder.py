@@ -32,12 +32,14 @@ SUSPICIOUS_CLICK_RATE = 10
 _REJECTIONS = frozenset(
     {
         Reason.NOT_A_SCORE,
+        Reason.TOO_EARLY,
         Reason.NOT_PURE,
         Reason.BAD_FIRST_CELL,
         Reason.BAD_REPLAY,
         Reason.NOT_CLEARED,
         Reason.GUESSED,
         Reason.TIME_MISMATCH,
+        Reason.GUESS_MISMATCH,
         Reason.IMPOSSIBLE_SPEED,
     }
 )
@@ -101,7 +103,7 @@ def read_claim(score: Score, record: Mapping[str, Any]) -> Claim | Reason:
     if not 0 <= detail.first < game.cells:
         return Reason.BAD_FIRST_CELL
     try:
-        replay = _read_replay(record.get("replay"))
+        replay = read_replay(record.get("replay"))
         if replay is not None:
             replay.check_fits(game.cells, detail.first)
     except BadReplay:
@@ -120,7 +122,8 @@ def read_claim(score: Score, record: Mapping[str, Any]) -> Claim | Reason:
     )
 
 
-def _read_replay(field: object) -> Replay | None:
+def read_replay(field: object) -> Replay | None:
+    """None if it is absent or of another version. Raises `BadReplay`."""
     if not isinstance(field, dict):
         return None
     version = field.get("version")
@@ -195,8 +198,7 @@ def _weigh(claim: Claim, board: "engine.Board", witnessed: bool) -> Reason | Non
         return Reason.TIME_MISMATCH
     # A replay that gets this far has cleared our board, so that is the one that was played.
     is_their_board = claim.replay is not None or not claim.maybe_other_board
-    speed_counts = is_their_board and board.bbbv >= SPEED_COUNTS_FROM_BBBV
-    if speed_counts and _exceeds(board.bbbv, claim.ms, IMPOSSIBLE_SPEED):
+    if is_their_board and is_impossibly_fast(board.bbbv, claim.ms):
         return Reason.IMPOSSIBLE_SPEED
     if claim.hard_total is not None and claim.hard_total != board.hard_total:
         return Reason.BOARD_MISMATCH
@@ -205,6 +207,10 @@ def _weigh(claim: Claim, board: "engine.Board", witnessed: bool) -> Reason | Non
     if not witnessed and _exceeds(board.bbbv, claim.ms, UNWITNESSED_SPEED):
         return Reason.NEEDS_WITNESS
     return None
+
+
+def is_impossibly_fast(bbbv: int, ms: int) -> bool:
+    return bbbv >= SPEED_COUNTS_FROM_BBBV and _exceeds(bbbv, ms, IMPOSSIBLE_SPEED)
 
 
 def _times_differ(claim: Claim) -> bool:

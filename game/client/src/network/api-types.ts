@@ -5,6 +5,7 @@ export type AnySchema =
   | BoardChoice
   | BoardsRuling
   | Case
+  | DailyBoard
   | Decision
   | DecisionKind
   | Dossier
@@ -56,6 +57,7 @@ export type AnySchema =
   | GetPlayerQuery
   | GetRecordsQuery
   | FollowBoardQuery
+  | GetDailyQuery
   | GetQueueQuery
   | GetEvidenceQuery
   | GetDossierQuery
@@ -67,6 +69,7 @@ export type Reason =
   | "pending"
   | "verifier-error"
   | "no-checker"
+  | "too-early"
   | "not-pure"
   | "no-detail"
   | "bad-first-cell"
@@ -75,7 +78,9 @@ export type Reason =
   | "not-cleared"
   | "guessed"
   | "time-mismatch"
+  | "guess-mismatch"
   | "impossible-speed"
+  | "no-replay"
   | "board-mismatch"
   | "easy-board"
   | "needs-witness"
@@ -229,6 +234,23 @@ export interface ScoreUnderReview {
    * Moderators are sent these all the same.
    */
   masked: MaskPart[];
+}
+export interface DailyBoard {
+  date: string;
+  site: "orb-daily";
+  /**
+   * The date again: the `game` of the day's records.
+   */
+  game: string;
+  /**
+   * The id of the game that makes the board.
+   */
+  board: string;
+  seed: string;
+  /**
+   * The cell that is dug first.
+   */
+  first: number;
 }
 export interface Decision {
   id: number;
@@ -695,6 +717,7 @@ export interface RunVerdict {
         | "pending"
         | "verifier-error"
         | "no-checker"
+        | "too-early"
         | "not-pure"
         | "no-detail"
         | "bad-first-cell"
@@ -703,7 +726,9 @@ export interface RunVerdict {
         | "not-cleared"
         | "guessed"
         | "time-mismatch"
+        | "guess-mismatch"
         | "impossible-speed"
+        | "no-replay"
         | "board-mismatch"
         | "easy-board"
         | "needs-witness"
@@ -943,6 +968,12 @@ export interface FollowBoardQuery {
    * The site; `orb` by default.
    */
   site?: string;
+}
+export interface GetDailyQuery {
+  /**
+   * The day, as YYYY-MM-DD.
+   */
+  date: string;
 }
 export interface GetQueueQuery {
   /**

@@ -7,6 +7,7 @@ export const LEVELS = ["rejected", "claimed", "checked", "replayed", "witnessed"
 export const REASONS = {
   "not-a-score": "rejected",
   "no-checker": "claimed",
+  "too-early": "rejected",
   "not-pure": "rejected",
   "no-detail": "claimed",
   "bad-first-cell": "rejected",
@@ -15,7 +16,9 @@ export const REASONS = {
   "not-cleared": "rejected",
   guessed: "rejected",
   "time-mismatch": "rejected",
+  "guess-mismatch": "rejected",
   "impossible-speed": "rejected",
+  "no-replay": "claimed",
   "board-mismatch": "claimed",
   "easy-board": "claimed",
   "needs-witness": "claimed",
@@ -31,7 +34,7 @@ export interface RecordVerdict {
   /** Known once the board was made. */
   mesh: string | null;
   bbbv: number | null;
-  /** Known once a replay was judged to its end, which stops at a guess. */
+  /** Known once a replay was judged to its end, which stops at a guess unless it is a daily's. */
   guesses: number | null;
   cracked: number | null;
 }

@@ -1,5 +1,7 @@
 /** A record's verdict, worked out with no answer from any server. Load it with `import()`. */
 
+import { DAILY_SITE } from "../engine/daily/calendar.ts";
+import { climbDailyLadder } from "./daily-ladder.ts";
 import { isJsonObject } from "./json.ts";
 import { climbLadder } from "./ladder.ts";
 import { readScore } from "./score.ts";
@@ -25,7 +27,9 @@ export async function verifyRecord(
   if (!score) return heldDown("not-a-score");
   const signatures = did ? await checkSignatures(record, did, trustedKeys) : [];
   const signed = signatures.some(({ trusted, sound }) => trusted && sound);
-  const verdict = await climbLadder(score, record.replay, signed);
+  const verdict = await (score.site === DAILY_SITE
+    ? climbDailyLadder(score, record.replay)
+    : climbLadder(score, record.replay, signed));
   if (signatures.some(({ sound }) => !sound)) verdict.flags.push("bad-witness");
   return verdict;
 }

@@ -1,10 +1,31 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { makeDaily } from "../../src/engine/daily/board.ts";
 import { beginsAt, endsAt, isDailyDate } from "../../src/engine/daily/calendar.ts";
 import { DailyReferee } from "../../src/engine/daily/rules.ts";
 import { prove } from "../../src/engine/proof.ts";
 import { DailySession } from "../../src/play/daily-session.ts";
+import { vectors } from "./fixtures.ts";
+
+// The long differential test makes all of them.
+test("a sample of the pinned dates have their boards", async () => {
+  const lines = vectors<{ date: string; seed: string }>("daily-boards");
+  const retried = lines.filter(({ seed }) => !seed.endsWith("-1"));
+  for (const line of [...lines.slice(0, 7), ...retried.slice(0, 3), ...lines.slice(-3)]) {
+    const { date, game, seed, first, bbbv, mines } = await makeDaily(line.date);
+    const hash = createHash("sha256").update(mines.toSorted((a, b) => a - b).join());
+    const found = {
+      date,
+      game: game.id,
+      seed,
+      first,
+      bbbv,
+      mines: hash.digest("hex").slice(0, 16),
+    };
+    assert.deepEqual(found, line);
+  }
+});
 
 test("a daily's date is a real one, written in one way", async () => {
   for (const date of ["0001-01-01", "2028-02-29", "9999-12-31"]) assert.ok(isDailyDate(date), date);

@@ -21,7 +21,8 @@ test("every record gets the verdict of its vector", async () => {
     verdict: object;
   }
   const { positionSteps } = LIMITS;
-  for (const { name, record, did, keys, stepLimit, verdict } of vectors<Line>("verdicts")) {
+  const lines = ["verdicts", "daily-verdicts"].flatMap(vectors<Line>);
+  for (const { name, record, did, keys, stepLimit, verdict } of lines) {
     LIMITS.positionSteps = stepLimit ?? positionSteps;
     const found = await verifyRecord(parseJson(record), did, new Set(keys));
     LIMITS.positionSteps = positionSteps;

@@ -1,6 +1,8 @@
 /** Which days have a daily, and what its record is called. It needs no board and no solver. */
 
 export const DAILY_SITE = "orb-daily";
+/** Any date has a board, but results count from this one. */
+export const FIRST_DATE = "2020-01-01";
 /** What each guess adds to the time. */
 export const GUESS_MS = 15_000;
 

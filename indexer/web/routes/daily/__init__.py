@@ -1,0 +1,1 @@
+"""The daily: its board, and how its players did."""
