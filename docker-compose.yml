@@ -16,7 +16,7 @@ x-role: &role
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }
-  environment:
+  environment: &settings
     ORBVIEW_HOST: 0.0.0.0
     ORBVIEW_PORT: ${ORBVIEW_PORT:-8080}
     ORBVIEW_DATA_DIR: /data
@@ -25,6 +25,7 @@ x-role: &role
     ORBVIEW_PUBLIC_URL: ${ORBVIEW_PUBLIC_URL:-${DOMAIN:+https://${DOMAIN}}}
     # Docker gives Caddy an address from one of these ranges.
     ORBVIEW_TRUSTED_PROXIES: ${ORBVIEW_TRUSTED_PROXIES:-${DOMAIN:+10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fd00::/8}}
+    ORBVIEW_MANIFEST_DIR: "" # only `serve` has the folder, and shares it through the database
     # An empty setting takes its default.
     ORBVIEW_NAME: ${ORBVIEW_NAME:-}
     ORBVIEW_CONTACT: ${ORBVIEW_CONTACT:-}
@@ -90,7 +91,15 @@ services:
   serve:
     <<: *role
     command: [orbview, serve]
-    volumes: ["data:/data"] # the witness's secret key
+    environment:
+      <<: *settings
+      ORBVIEW_MANIFEST_DIR: /manifests
+    volumes:
+      - data:/data # the witness's secret key
+      - type: bind
+        source: ${ORBVIEW_MANIFEST_DIR:-./deploy/manifests}
+        target: /manifests
+        read_only: true
     ports: ["${BIND:-127.0.0.1}:${ORBVIEW_PORT:-8080}:${ORBVIEW_PORT:-8080}"]
     healthcheck:
       <<: *timing

@@ -15,6 +15,7 @@ from indexer.heartbeat import Heart
 from indexer.housekeeping import keep_house
 from indexer.ingest.context import Context
 from indexer.ingest.ingester import Ingester
+from indexer.manifests.folder import ManifestFolder, forget_folder
 from indexer.network.client import Client
 from indexer.settings import Settings
 from indexer.store.db.database import Database, Unavailable
@@ -65,10 +66,18 @@ async def open_service(
         index = Index(db, coordination.nudges.send)
         keyring = Keyring(db, settings)
         service = Service(settings, index, coordination, client, pool, keyring, [])
+        work: dict[str, Callable[[], Awaitable[None]]] = {"housekeeping": lambda: keep_house(index)}
+        with db.explained():
+            if settings.manifest_dir:
+                folder = ManifestFolder(index, settings.manifest_dir)
+                await folder.sync()  # before the first answer or score
+                work["reading ORBVIEW_MANIFEST_DIR"] = folder.follow
+            elif "serve" in roles and "verify" in roles:
+                # Only `orbview run` is the whole instance. A single role may just lack the folder.
+                await forget_folder(index)
         if "serve" in roles:
             await stack.enter_async_context(_serve(service))
 
-        work: dict[str, Callable[[], Awaitable[None]]] = {"housekeeping": lambda: keep_house(index)}
         nudges = coordination.nudges
         if "ingest" in roles:
             work["ingest"] = Ingester(Context(settings, index, client, nudges, checkers)).run

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from indexer.scores.fingerprint import fingerprint
+from indexer.scores.manifest import Manifest
 from indexer.scores.record import NotAScore, Score, parse_score
 from indexer.scores.verdict import Flag, Observation, Reason, Trust, Verdict
 from indexer.scores.witness import SignatureCheck, check_signatures
@@ -94,20 +95,30 @@ class Checkers:
         return checker.fingerprint(score) if checker else fingerprint(score)
 
     def judge(
-        self, record: object, did: str | None, trusted_keys: Set[str], *, thorough: bool = False
+        self,
+        record: object,
+        did: str | None,
+        trusted_keys: Set[str],
+        *,
+        thorough: bool = False,
+        manifests: Mapping[str, Manifest] = {},
     ) -> Verdict:
         """The verdict on any JSON value found in the repo of `did`.
 
         Without a DID no signature can be checked, so none counts for or against the score.
+        `manifests`, by site, judge the games that no checker takes.
         """
         try:
             score = self.parse(record)
         except NotAScore:
             return Verdict(Trust.REJECTED, Reason.NOT_A_SCORE)
         assert isinstance(record, Mapping)
+        checker = self.find(score.site, score.game)
+        if not checker and (manifest := manifests.get(score.site)):
+            return manifest.judge(score, record, did)
         signatures = check_signatures(record, did, trusted_keys) if did else SignatureCheck()
         verdict = Verdict(Trust.CLAIMED, Reason.NO_CHECKER)
-        if checker := self.find(score.site, score.game):
+        if checker:
             verdict = checker.judge(score, record, witnessed=signatures.trusted, thorough=thorough)
         if signatures.broken:
             return replace(verdict, flags=(*verdict.flags, Flag.BAD_WITNESS))

@@ -22,6 +22,7 @@ class Alarms:
         self.repos = context.nudges.listen("repos")
         self.profiles = context.nudges.listen("profiles")
         self.passes = context.nudges.listen("passes")
+        self.manifests = context.nudges.listen("manifests")
         self.confirmations = asyncio.Event()
         self._context = context
 
@@ -53,6 +54,7 @@ class Alarms:
                 (self.repos, agenda.other_fetch),
                 (self.profiles, agenda.profile),
                 (self.confirmations, agenda.confirmation),
+                (self.manifests, agenda.manifest),
                 (self.passes, (agenda.pass_at or 0) + interval),
             ):
                 if due is not None and due <= now:

@@ -9,6 +9,7 @@ from indexer.ingest.context import Context
 from indexer.ingest.fetcher import Fetcher
 from indexer.ingest.jetstream.stream import Stream
 from indexer.ingest.jetstream.stream_writer import StreamWriter, open_inbox
+from indexer.ingest.manifests import fetch_manifests
 from indexer.ingest.passes import follow_relay, schedule_passes
 from indexer.ingest.profiles import fetch_profiles
 from indexer.store.db.leader import leadership
@@ -62,6 +63,7 @@ class Ingester:
             supervise("reading the relay's list", lambda: follow_relay(context, relay_due)),
             supervise("fetching repos", lambda: Fetcher(context, alarms.repos).run()),
             supervise("fetching profiles", lambda: fetch_profiles(context, alarms.profiles)),
+            supervise("fetching manifests", lambda: fetch_manifests(context, alarms.manifests)),
             supervise(
                 "confirming scores", lambda: Confirmer(context, inbox, alarms.confirmations).run()
             ),

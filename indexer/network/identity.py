@@ -1,4 +1,4 @@
-"""From a handle to a DID, and from a DID to its PDS."""
+"""From a handle to a DID, from a DID to its PDS, and from a site to its manifest."""
 
 import re
 
@@ -8,11 +8,13 @@ from indexer.network.client import Client
 from indexer.network.errors import BadAnswer, BadIdentity, Blocked, DidGone, Refused
 from indexer.network.guard import Guard
 from indexer.network.payloads import decode_object
-from indexer.scores.syntax import is_handle, is_resolvable_did
+from indexer.scores.syntax import is_handle, is_host_name, is_loopback_name, is_resolvable_did
+from indexer.settings import Settings
 
 _PLC_DID = re.compile(r"did:plc:[A-Za-z0-9._-]+")
 _LOCAL_WEB_DID = re.compile(r"did:web:localhost(?:%3[Aa]([0-9]{1,5}))?")
 _HOST = re.compile(r"[a-z0-9._:-]{1,253}")
+_MANIFEST = "/.well-known/orbview.json"
 _RESERVED = ("alt", "arpa", "example", "internal", "invalid", "local", "localhost", "onion")
 
 
@@ -52,14 +54,25 @@ def document_url(did: str, plc_url: str, allow_private_hosts: bool) -> str:
         if allow_private_hosts and (local := _LOCAL_WEB_DID.fullmatch(did)):
             return f"http://localhost:{local[1] or 80}/.well-known/did.json"
         host = did.removeprefix("did:web:")
-        domain = host.rpartition(".")[2].lower()
-        if (
-            is_handle(host)
-            and domain not in _RESERVED
-            and (domain != "test" or allow_private_hosts)
-        ):
+        if _is_reachable(host, allow_private_hosts):
             return f"https://{host}/.well-known/did.json"
     raise BadIdentity(f"{did[:100]!r} is neither a did:plc nor the did:web of a public host")
+
+
+def manifest_url(site: str, settings: Settings) -> str | None:
+    """None if this instance does not fetch that site's."""
+    if settings.offline or not settings.indexes(site) or not is_host_name(site):
+        return None
+    if is_loopback_name(site):
+        return f"http://{site}{_MANIFEST}" if settings.allow_private_hosts else None
+    return (
+        f"https://{site}{_MANIFEST}" if _is_reachable(site, settings.allow_private_hosts) else None
+    )
+
+
+def _is_reachable(host: str, allow_private_hosts: bool) -> bool:
+    domain = host.rpartition(".")[2].lower()
+    return is_handle(host) and domain not in _RESERVED and (domain != "test" or allow_private_hosts)
 
 
 def pds_in(document: dict[str, object], did: str, guard: Guard) -> str:

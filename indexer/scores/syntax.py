@@ -22,6 +22,7 @@ _DATETIME = re.compile(
 _DID = re.compile(r"did:[a-z]+:[A-Za-z0-9._:%-]*[A-Za-z0-9._-]")
 _LABEL_END = r"(?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
 _HANDLE = re.compile(rf"(?:[A-Za-z0-9]{_LABEL_END}\.)+[A-Za-z]{_LABEL_END}")
+_LOOPBACK = re.compile(r"(?:localhost|127\.0\.0\.1):[1-9][0-9]{0,4}")
 _TID = re.compile(r"[2-7a-j][2-7a-z]{12}")
 _RECORD_KEY = re.compile(r"[A-Za-z0-9._:~-]{1,512}")
 
@@ -32,6 +33,16 @@ def is_did(text: object) -> bool:
 
 def is_handle(text: object) -> bool:
     return isinstance(text, str) and len(text) <= 253 and bool(_HANDLE.fullmatch(text))
+
+
+def is_loopback_name(site: str) -> bool:
+    """Such as `localhost:8000`, which stands in for a domain on a developer's own machine."""
+    return bool(_LOOPBACK.fullmatch(site))
+
+
+def is_host_name(site: str) -> bool:
+    """In lower case only, or one domain would answer for any number of sites."""
+    return is_loopback_name(site) or (is_handle(site) and site.islower() and len(site) <= 32)
 
 
 def is_tid(text: object) -> bool:

@@ -47,6 +47,12 @@ class Reason(StrEnum):
     EASY_BOARD = "easy-board"
     NEEDS_WITNESS = "needs-witness"
     KNOWN_BOARD = "known-board"
+    # Given by a site's manifest, in place of the ladder's:
+    WRONG_UNIT = "wrong-unit"
+    WRONG_DIRECTION = "wrong-direction"
+    OUT_OF_BOUNDS = "out-of-bounds"
+    BAD_SIGNATURE = "bad-signature"
+    WITHIN_BOUNDS = "within-bounds"
 
 
 class Flag(StrEnum):

@@ -57,6 +57,7 @@ class Settings:
     rate_limit: int
     trusted_proxies: tuple[Network, ...]
     sites: frozenset[str] | None  # None: every site
+    manifest_dir: Path | None
     verify_workers: int
     trusted_witnesses: frozenset[str]
     webhook_url: str | None = field(repr=False)
@@ -122,6 +123,7 @@ def _read(reader: EnvReader, offline: bool) -> Settings:
         rate_limit=read("RATE_LIMIT", values.integer(0, 1_000_000_000), 600),
         trusted_proxies=read("TRUSTED_PROXIES", values.list_of(values.network), ()),
         sites=read("SITES", values.sites, None),
+        manifest_dir=read("MANIFEST_DIR", values.folder, None),
         verify_workers=read("VERIFY_WORKERS", values.integer(1, 256), 1),
         trusted_witnesses=read("TRUSTED_WITNESSES", values.set_of(values.did_key), frozenset()),
         webhook_url=read("WEBHOOK_URL", values.webhook, None),

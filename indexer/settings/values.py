@@ -13,7 +13,7 @@ from indexer.settings.pasted import split_list
 
 # The catalogue's sites, for catching slips in their names. They are not imported from it, since
 # the store and the ingester read settings and must not load the game. A test compares the two.
-OWN_SITES = frozenset({"orb", "quarry"})
+OWN_SITES = frozenset({"orb", "orb-daily", "quarry"})
 
 T = TypeVar("T")
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network

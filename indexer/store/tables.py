@@ -252,6 +252,37 @@ turns = Table(
     Index("ix_turns_due", "due"),
 )
 
+# A row for each site that has a manifest, or whose domain may serve one.
+manifests = Table(
+    "manifests",
+    metadata,
+    Column("site", Key, primary_key=True),
+    Column("body", LargeBinary),  # JSON: the manifest in force
+    Column("file", Text),  # the name of the file that it is from; null if it was fetched
+    Column("changed_at", BigInteger),
+    _count("changes"),  # rises with each that could alter a verdict
+    _count("requeued"),  # how many of those have had the site's scores queued
+    Column("fetched", LargeBinary),  # the last good one that the domain served
+    Column("fetch_error", Text),  # null if the last fetch had none
+    _count("fetch_failures"),
+    Column("fetch_due", BigInteger),
+    _flag("asked"),  # someone waits for a fetch that has not begun
+    Column("tried_at", BigInteger),  # when the last fetch began
+    Column("checked_at", BigInteger),  # when the last one ended
+    _partial("ix_manifests_fetch_due", "fetch_due", where="fetch_due IS NOT NULL"),
+    _partial("ix_manifests_changed", "site", where="requeued <> changes"),
+)
+
+# The files of ORBVIEW_MANIFEST_DIR; see manifests/files.py.
+manifest_files = Table(
+    "manifest_files",
+    metadata,
+    Column("name", Key, primary_key=True),
+    Column("site", Key, nullable=False),
+    Column("body", LargeBinary),
+    Column("error", Text),
+)
+
 # Keyed by what a score is and not by its URI, so that publishing it again changes nothing.
 hides = Table(
     "hides",

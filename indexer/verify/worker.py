@@ -3,13 +3,14 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NoReturn
 
 from indexer.checkers.registry import Checkers
 from indexer.coordination.nudges import Nudges
 from indexer.heartbeat import Heart
+from indexer.scores.manifest import Manifest
 from indexer.scores.verdict import Verdict
 from indexer.store.heartbeats import read_heartbeats
 from indexer.store.index import Index
@@ -88,6 +89,8 @@ class Worker:
             changed = agenda.circumstances != circumstances or self._keys_used != {keys}
             if changed or any(self._rivals.values()):
                 circumstances, keys = agenda.circumstances, await self._requeue_outdated()
+            if agenda.has_new_manifests and (count := await requeue.requeue_sites(self._index)):
+                log.info("verifying %d scores again: their site's manifest changed", count)
             if agenda.has_retries:
                 await requeue.requeue_failed(self._index)
             if agenda.has_jobs:
@@ -134,7 +137,7 @@ class Worker:
                 continue
             async with self._index.db.read() as conn:
                 keys = trusted_among(await read_keys(conn), self._foreign_keys)
-            verdicts = await self._judge(lease.jobs, keys)
+            verdicts = await self._judge(lease.jobs, keys, lease.manifests)
             async with self._index.change() as change:
                 await jobs.finish(
                     change, lease, verdicts, partial(stamps_for, self._checkers, keys)
@@ -143,13 +146,15 @@ class Worker:
             if any(verdicts):
                 self.heart.verdict_at = change.now
 
-    async def _judge(self, batch: Sequence[jobs.Job], keys: frozenset[str]) -> list[Verdict | None]:
+    async def _judge(
+        self, batch: Sequence[jobs.Job], keys: frozenset[str], manifests: Mapping[str, Manifest]
+    ) -> list[Verdict | None]:
         records = [(job.did, job.record) for job in batch]
         try:
-            return await self._pool.run(judge_batch, self._checkers, records, keys)
+            return await self._pool.run(judge_batch, self._checkers, records, keys, manifests)
         except EngineLost as lost:
             log.warning("%s while verifying, and is replaced; is memory short?", lost)
         if len(batch) == 1:
             return [None]
         # One by one, so that a record that is to blame costs only itself.
-        return [verdict for job in batch for verdict in await self._judge([job], keys)]
+        return [verdict for job in batch for verdict in await self._judge([job], keys, manifests)]

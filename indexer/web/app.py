@@ -53,7 +53,7 @@ from indexer.web.routes import (
 )
 from indexer.web.routes.daily import board as daily_board
 from indexer.web.routes.mod import decide, evidence, log, queue, session
-from indexer.web.routes.sites import games, sites
+from indexer.web.routes.sites import games, manifest, sites
 from indexer.witness.keyring import Keyring
 
 RESOURCES = (
@@ -61,6 +61,7 @@ RESOURCES = (
     score,
     sites,
     games,
+    manifest,
     player,
     record_times,
     live,

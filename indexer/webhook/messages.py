@@ -9,10 +9,11 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from indexer.checkers.installed import CHECKERS
 from indexer.health import HealthCheck
 from indexer.links import queue_link
 from indexer.scores.syntax import is_handle
-from indexer.scores.verdict import Reason, Trust
+from indexer.scores.verdict import Trust
 from indexer.settings import Settings
 from indexer.store.moderation.masks import MaskPart
 from indexer.store.moderation.review import ScoreUnderReview, Why
@@ -69,8 +70,7 @@ def _describe(score: ScoreUnderReview) -> str:
         Why.TOP: f"in the top three, at {score.top_rank}",
     }
     what = "A score"
-    if entry.trust >= Trust.CHECKED or entry.reason not in (Reason.NO_CHECKER, Reason.PENDING):
-        # A checker has judged it, so its site and game are ours.
+    if CHECKERS.find(score.site, score.game):  # so its site and game are ours, and it is a time
         what = f"{entry.value / 1000:.3f} s in {_plain(score.site)} {_plain(score.game)}"
     if is_handle(score.handle) and MaskPart.HANDLE not in (score.masked or "").split():
         what += f" by {_plain(score.handle or '')}"

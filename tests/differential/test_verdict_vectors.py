@@ -21,7 +21,8 @@ def test_the_vectors_hold_every_level_flag_and_reason_that_a_record_alone_can_ge
     assert {verdict["trust"] for verdict in verdicts} == {trust.label for trust in Trust}
     assert {flag for verdict in verdicts for flag in verdict["flags"]} == set(Flag)
     the_stores = {"pending", "verifier-error", "known-board"}
-    assert set(Reason) - {verdict["reason"] for verdict in verdicts} == the_stores
+    manifests = {"wrong-unit", "wrong-direction", "out-of-bounds", "bad-signature", "within-bounds"}
+    assert set(Reason) - {verdict["reason"] for verdict in verdicts} == the_stores | manifests
 
 
 @pytest.mark.parametrize("line", vectors("steps"), ids=lambda line: line["game"])

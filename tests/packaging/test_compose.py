@@ -52,9 +52,19 @@ def test_only_the_roles_that_need_the_secret_key_are_given_it():
     assert not found["ingest"].get("volumes")
     assert not found["verify"].get("volumes")
     for name in ("migrate", "serve"):
-        (volume,) = found[name]["volumes"]
+        (volume,) = (one for one in found[name]["volumes"] if one["type"] == "volume")
         assert volume["source"] == "data"
         assert volume["target"] == found[name]["environment"]["ORBVIEW_DATA_DIR"]
+
+
+def test_the_server_is_given_the_operators_manifests_to_read():
+    default, chosen = services()["serve"], services("ORBVIEW_MANIFEST_DIR=/srv/rules")["serve"]
+    (shipped,), (mount,) = (
+        [v for v in s["volumes"] if v["type"] == "bind"] for s in (default, chosen)
+    )
+    assert Path(shipped["source"]).parts[-2:] == ("deploy", "manifests")
+    assert (mount["source"], mount["read_only"]) == ("/srv/rules", True)
+    assert mount["target"] == chosen["environment"]["ORBVIEW_MANIFEST_DIR"]
 
 
 def test_every_setting_reaches_the_roles():
@@ -105,6 +115,7 @@ def test_the_compose_commands_run_the_main_job(
         }
         whole = {
             "0.0.0.0": "127.0.0.1",
+            "/manifests": f"{tmp_path}/manifests",
             "/data": f"{tmp_path}/{'data' if found[name].get('volumes') else name}",
         }
         whole |= {"5432": str(postgres.port), "6379": str(redis_server.port)}

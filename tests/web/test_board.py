@@ -47,6 +47,7 @@ async def test_a_board_goes_from_empty_through_pending_to_a_whole_row(api):
         "createdAt": "2026-12-01T11:00:00+01:00",
         "detail": "seed=a first=60",
         "trust": "checked",
+        "vouchedBy": None,
         "flags": ["fast"],
         "bbbv": 88,
         "hasReplay": False,

@@ -21,6 +21,7 @@ from indexer.scores.verdict import Flag, Trust, Verdict
 from indexer.web.app import ENDPOINTS, build_app
 from indexer.web.http.openapi import describe_api
 from indexer.web.pages import METADATA_PATH, MODERATORS_PAGE, PAGES
+from tests.manifests.sites import EXAMPLE, supply
 from tests.web.asking import GAME, report_as_running, set_profile, status_of
 from tests.web.moderating import Moderator, invite
 
@@ -51,6 +52,7 @@ async def fill(api):
     uri = await put(api.index, PLAYER, orb_score(12_000), verdict, rkey="3m7xkq4fzpc2a")
     await put(api.index, PLAYER, orb_score(5, site="darts", game=None, unit=None))
     await put(api.index, "did:web:other.example.com", orb_score(20_000), Trust.CHECKED)
+    await supply(api.index, EXAMPLE)
     await set_profile(api.index, PLAYER, "player.example.com", "Player", "https://cdn.test/a")
 
     async def dealer_is_ready():
@@ -111,6 +113,9 @@ async def test_a_real_answer_of_every_route_has_the_fields_described_and_no_othe
         ("/api/board", {"game": GAME, "limit": 1, "actor": PLAYER, "value": 15_000}),
         ("/api/board", {"site": "darts", "game": "", "actor": "nobody.test"}),
         ("/api/score", {"uri": uri}),
+        ("/api/manifest", {"site": "darts", "game": "three"}),
+        ("/api/manifest", {"site": "darts.example.com"}),
+        ("/manifest.schema.json", {}),
         ("/api/sites", {"limit": 1}),
         ("/api/games", {"limit": 1}),
         ("/api/player", {"actor": PLAYER, "limit": 1}),
@@ -129,6 +134,7 @@ async def test_a_real_answer_of_every_route_has_the_fields_described_and_no_othe
         "/openapi.json",
     ):
         await call("GET", path)
+    await call("POST", "/api/manifest/refresh", json={"site": "127.0.0.1:1"})  # no ingester runs
     await call("POST", "/api/refresh", json={"did": PLAYER})
     await call("POST", "/api/kit/mailbox", json={"id": "0" * 32, "note": "hello"})
     run = await play_run(lambda path, body: call("POST", path, json=body))

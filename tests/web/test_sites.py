@@ -28,7 +28,8 @@ async def test_sites_and_games_are_paged_from_the_most_lately_played(api):
     sites = await all_pages(api, "/api/sites", "sites", limit=1)
     assert [site["site"] for site in sites] == ["daily", "chess", "darts"]
     latest = format_datetime(now - 2 * HOUR)
-    assert sites[0] == {"site": "daily", "leaderboards": 4, "scores": 5, "lastPlayedAt": latest}
+    counts = {"leaderboards": 4, "scores": 5, "lastPlayedAt": latest}
+    assert sites[0] == {"site": "daily", "title": None, "url": None, **counts}
     games = await all_pages(api, "/api/games", "games", site="daily", order="recent", limit=1)
     assert [game["game"] for game in games] == ["wed", "also-tue", "tue", "mon"]
     assert games[0]["lastPlayedAt"] == latest

@@ -30,7 +30,14 @@ _OF_THE_MOMENT = {
     "moderation_reporters",  # is kept for only a day
 }
 # A migration or a first start writes to these, so their rows are no sign of use.
-_NEVER_EMPTY = {"progress", "witness_keys", "clock_mark", *_OF_THE_MOMENT}
+_NEVER_EMPTY = {
+    "progress",
+    "witness_keys",
+    "clock_mark",
+    "manifests",
+    "manifest_files",
+    *_OF_THE_MOMENT,
+}
 
 Part = dict[str, Any]  # {"table": name, "rows": [{column: value}]}, with bytes in base64
 

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from indexer.store.change import Change
 from indexer.store.db.database import Database
 from indexer.store.sync.progress import read_progress, save_progress
-from indexer.store.tables import players, progress, repos, scores
+from indexer.store.tables import manifests, players, progress, repos, scores
 
 
 class RepoAgenda(NamedTuple):
@@ -18,6 +18,7 @@ class RepoAgenda(NamedTuple):
     other_fetch: int | None
     profile: int | None
     confirmation: int | None
+    manifest: int | None
     pass_at: int | None
 
 
@@ -30,6 +31,7 @@ _AGENDA = select(
     _earliest(repos.c.fetch_due, repos.c.urgent == false()),
     _earliest(players.c.profile_due),
     _earliest(scores.c.confirm_due),
+    _earliest(manifests.c.fetch_due),
     progress.c.pass_at,
 )
 
@@ -50,4 +52,6 @@ async def forget_the_future(change: Change) -> None:
     await change.conn.execute(
         scores.update().where(scores.c.confirm_due > now).values(confirm_due=now, heard_at=now)
     )
+    later = manifests.update().where(manifests.c.fetch_due > now)
+    await change.conn.execute(later.values(fetch_due=now, checked_at=None))
     await save_progress(change, beat_at=now, heard_at=now, pass_at=None)

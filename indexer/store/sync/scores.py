@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import ColumnElement, func, select
 
+from indexer.scores.manifest import Manifest
 from indexer.scores.record import LeaderboardKey, NotAScore, Score
 from indexer.scores.spellings import respell_bytes, same_data
-from indexer.scores.verdict import Reason, Trust
+from indexer.scores.verdict import Reason, Trust, Verdict
 from indexer.store.change import ENTRY_COLUMNS, SCORES_WITH_LEADERBOARDS, Change
 from indexer.store.db.sql import Row, append, insert_new, one_of
+from indexer.store.manifests.fetches import note_sites
+from indexer.store.manifests.in_force import read_in_force, stamp_of
 from indexer.store.ranking.sort_keys import CLOCK_SLACK, Entry
 from indexer.store.sync.progress import Count
 from indexer.store.tables import hides, leaderboards, scores, turns
@@ -161,6 +164,9 @@ async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None
         leaderboard_ids = await _leaderboard_ids(change, puts)
         ids = [leaderboard_ids[key] for key in new]
         await change.refresh_hidden_boards(one_of(change.conn, leaderboards.c.id, ids))
+        await note_sites(change, (key.site for key in new))
+    unchecked = {key.site for key, checker in checkers.items() if checker is None}
+    manifests = await read_in_force(change.conn, unchecked)
     hidden_rows = await change.conn.execute(
         select(hides).where(one_of(change.conn, hides.c.did, dids))
     )
@@ -170,7 +176,8 @@ async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None
     queued = set()
     for put in puts:
         score, mark = put.published.score, put.published.fingerprint
-        has_checker = put.published.checker is not None
+        manifest = None if put.published.checker else manifests.get(score.site)
+        verdict = _first_verdict(put.published, manifest)
         entry = Entry(
             put.uri,
             put.did,
@@ -180,20 +187,30 @@ async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None
             score.created,
             mark,
             shown=put.player_visible and (put.did, mark) not in hidden,
-            own_trust=Trust.CLAIMED,
-            trust=Trust.CLAIMED,
-            reason=Reason.PENDING if has_checker else Reason.NO_CHECKER,
+            own_trust=verdict.trust,
+            trust=verdict.trust,
+            reason=verdict.reason,
             bbbv=None,
         )
         change.move(put.replaces, entry)
-        rows.append(_row(put, entry, change.now, streamed, has_checker))
-        if has_checker:
+        rows.append(_row(put, entry, change.now, streamed, stamp_of(manifest)))
+        if verdict.reason is Reason.PENDING:
             queued.add(put.did)
     replaced = [put.uri for put in puts if put.replaces]
     await _delete(change, replaced)
     await append(change.conn, scores, rows)
     await change.refresh_reported(replaced)
     await give_turns(change, queued)
+
+
+def _first_verdict(published: Published, manifest: Manifest | None) -> Verdict:
+    """A manifest's bounds hold from the start, so that 999,999 never leads while it is pending."""
+    pending = Verdict(Trust.CLAIMED, Reason.PENDING)
+    if manifest is None:
+        return pending if published.checker else Verdict(Trust.CLAIMED, Reason.NO_CHECKER)
+    verdict = manifest.judge_unsigned(published.score)
+    may_rise = published.signed and manifest.keys and verdict.trust is not Trust.REJECTED
+    return pending if may_rise else verdict
 
 
 async def give_turns(change: Change, dids: Collection[str]) -> None:
@@ -203,7 +220,8 @@ async def give_turns(change: Change, dids: Collection[str]) -> None:
         change.topics.add("verify")
 
 
-def _row(put: Put, entry: Entry, now: int, streamed: bool, queued: bool) -> Row:
+def _row(put: Put, entry: Entry, now: int, streamed: bool, stamp: str | None) -> Row:
+    queued = entry.reason is Reason.PENDING
     published, score = put.published, put.published.score
     matures = score.created - CLOCK_SLACK
     return {
@@ -228,6 +246,7 @@ def _row(put: Put, entry: Entry, now: int, streamed: bool, queued: bool) -> Row:
         "own_trust": entry.own_trust,
         "trust": entry.trust,
         "reason": entry.reason,
+        "verifier": None if queued else stamp,
         "queued_at": now if queued else None,
     }
 

@@ -1,17 +1,19 @@
 """The verification queue. Players take turns, and each one's bests go first."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import orjson
 from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.clock import HOUR, SECOND
+from indexer.scores.manifest import Manifest
 from indexer.scores.verdict import Reason, Trust, Verdict
 from indexer.store.change import SCORES_WITH_LEADERBOARDS, Change
 from indexer.store.db.sql import Row, among, one_of, update_rows
 from indexer.store.index import Index
+from indexer.store.manifests.in_force import read_in_force, stamp_of
 from indexer.store.ranking.sort_keys import Entry, Period, slot
 from indexer.store.sync.progress import verdict_counter
 from indexer.store.sync.scores import load_stored
@@ -46,6 +48,7 @@ class Job:
 class Lease:
     dids: list[str]
     jobs: list[Job]
+    manifests: Mapping[str, Manifest] = field(default_factory=dict)  # of the jobs' sites
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +85,7 @@ async def lease(index: Index, cost: Cost, budget: float) -> Lease:
         dids = list({job.did for job in jobs} | {did for did in waiting if not queues[did]})
         taken = turns.update().where(one_of(conn, turns.c.did, dids)).values(due=now + LEASE)
         await conn.execute(taken)
-    return Lease(dids, jobs)
+        return Lease(dids, jobs, await read_in_force(conn, {job.site for job in jobs}))
 
 
 async def _queues(conn: AsyncConnection, dids: Sequence[str]) -> dict[str, _Queue]:
@@ -140,6 +143,8 @@ async def finish(
     """
     conn = change.conn
     stored = await load_stored(change, one_of(conn, scores.c.uri, [job.uri for job in lease.jobs]))
+    unchecked = {job.site for job in lease.jobs if stamps_of(job.site, job.game) is None}
+    in_force = await read_in_force(conn, unchecked)
     judged: list[Row] = []
     failed: list[Row] = []
     for job, verdict in zip(lease.jobs, verdicts, strict=True):
@@ -148,8 +153,13 @@ async def finish(
             continue  # deleted or replaced meanwhile
         if verdict is None:
             failed.append(_postpone(change, job, held.entry))
-        else:
-            judged.append(_settle(change, job, held.entry, verdict, stamps_of(job.site, job.game)))
+        elif stamps := stamps_of(job.site, job.game):
+            by_checker = stamps.signed if job.signed else stamps.unsigned
+            judged.append(_settle(change, job, held.entry, verdict, by_checker))
+        # If its site's manifest has changed meanwhile, it stays in the queue.
+        elif (stamp := stamp_of(in_force.get(job.site))) == stamp_of(lease.manifests.get(job.site)):
+            # It had no flag when it was stored, and a game that anyone can invent earns none now.
+            judged.append(_settle(change, job, held.entry, replace(verdict, flags=()), stamp))
     await update_rows(conn, scores, judged)
     await update_rows(conn, scores, failed)
     leased = one_of(conn, turns.c.did, lease.dids)
@@ -158,7 +168,7 @@ async def finish(
     await conn.execute(turns.update().where(leased).values(due=change.now))
 
 
-def _settle(change: Change, job: Job, entry: Entry, verdict: Verdict, stamps: Stamps | None) -> Row:
+def _settle(change: Change, job: Job, entry: Entry, verdict: Verdict, stamp: str | None) -> Row:
     ranking: Row = {
         "own_trust": verdict.trust,
         "trust": verdict.trust,
@@ -176,7 +186,7 @@ def _settle(change: Change, job: Job, entry: Entry, verdict: Verdict, stamps: St
         "mesh": verdict.mesh,
         "guesses": verdict.guesses,
         "cracked": verdict.cracked,
-        "verifier": stamps and (stamps.signed if job.signed else stamps.unsigned),
+        "verifier": stamp,
         "queued_at": None,
         "verify_failures": None,
         "retry_at": None,

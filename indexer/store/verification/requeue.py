@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 
-from sqlalchemy import ColumnElement, case, func, select, true
+from sqlalchemy import ColumnElement, case, func, or_, select, true
 
-from indexer.store.db.sql import one_of, update_rows
+from indexer.store.db.sql import fetch_dict, one_of, update_rows
 from indexer.store.index import Index
+from indexer.store.manifests.in_force import read_in_force, stamp_of
 from indexer.store.sync.scores import give_turns
-from indexer.store.tables import leaderboards, scores
+from indexer.store.tables import leaderboards, manifests, scores
 from indexer.store.verification.jobs import Stamps, StampsOf, retry_is_due
 
 _BATCH = 2_000
+_SITES_AT_ONCE = 50
+
+MANIFEST_CHANGED = manifests.c.requeued != manifests.c.changes
 
 
 async def requeue_outdated(index: Index, stamps_of: StampsOf) -> int:
@@ -42,6 +46,30 @@ async def requeue_outdated(index: Index, stamps_of: StampsOf) -> int:
 def _lacks(stamps: Stamps) -> ColumnElement[bool]:
     wanted = case((scores.c.signed, stamps.signed), else_=stamps.unsigned)
     return func.coalesce(scores.c.verifier, "") != wanted
+
+
+async def requeue_sites(index: Index) -> int:
+    """Queue the scores of sites whose manifest has changed. `jobs.finish` sees to those in hand."""
+    async with index.db.read() as conn:
+        query = select(*manifests.c["site", "changes"]).where(MANIFEST_CHANGED)
+        changed = await fetch_dict(
+            conn, query.order_by(manifests.c.changed_at).limit(_SITES_AT_ONCE)
+        )
+        in_force = await read_in_force(conn, changed)
+        boards: defaultdict[str, list[int]] = defaultdict(list)
+        theirs = (one_of(conn, leaderboards.c.site, changed), leaderboards.c.checker.is_(None))
+        for site, key in await conn.execute(select(*leaderboards.c["site", "id"]).where(*theirs)):
+            boards[site].append(key)
+        outdated = [
+            one_of(conn, scores.c.leaderboard_id, ids)
+            & scores.c.verifier.is_distinct_from(stamp_of(in_force.get(site)))
+            for site, ids in boards.items()
+        ]
+    total = await _requeue(index, or_(*outdated)) if outdated else 0
+    async with index.change() as change:  # only now, so that a crash leaves the work to be found
+        rows = [{"site": site, "requeued": changes} for site, changes in changed.items()]
+        await update_rows(change.conn, manifests, rows)
+    return total
 
 
 async def requeue_failed(index: Index) -> int:

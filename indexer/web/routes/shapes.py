@@ -38,7 +38,7 @@ LIMIT = params.integer(
 )
 TRUST = params.choice(
     "trust",
-    "The lowest level shown. By default `checked` where there is a checker, else `claimed`.",
+    "The lowest level shown. By default `checked` on our own games, else `claimed`.",
     {trust.label: trust for trust in Trust if trust > Trust.REJECTED},
 )
 
@@ -131,11 +131,20 @@ SCORE_FIELDS = {
     "createdAt": described(STRING, "As the record has it."),
     "detail": nullable(STRING),
     "trust": TRUST_LEVEL,
+    "vouchedBy": described(
+        nullable(STRING),
+        "The site, if it is `witnessed` by that site's key and not by an instance.",
+    ),
     "flags": array_of(named("Flag", one_of(*Flag))),
     "bbbv": described(nullable(INTEGER), "The board's 3BV, once it has been regenerated."),
     "hasReplay": BOOLEAN,
     "reviewed": described(BOOLEAN, "A moderator has approved this version of the record."),
 }
+
+
+def vouched_by(site: str, game: str, trust: int) -> str | None:
+    """Where no checker takes a game, only its site's own key makes a score witnessed."""
+    return site if trust == Trust.WITNESSED and not CHECKERS.find(site, game) else None
 
 
 def score_json(score: ShownScore) -> dict[str, object]:
@@ -146,6 +155,7 @@ def score_json(score: ShownScore) -> dict[str, object]:
         "createdAt": score.created_at,
         "detail": score.detail,
         "trust": score.trust.label,
+        "vouchedBy": vouched_by(score.leaderboard.site, score.leaderboard.game, score.trust),
         "flags": score.flags,
         "bbbv": score.bbbv,
         "hasReplay": score.has_replay,

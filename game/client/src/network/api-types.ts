@@ -12,6 +12,7 @@ export type AnySchema =
   | Evidence
   | Flag
   | FullScore
+  | GameRules
   | GamesPage
   | Health
   | HealthCheck
@@ -20,6 +21,9 @@ export type AnySchema =
   | LeaderboardPage
   | ListedSite
   | LogPage
+  | Manifest
+  | ManifestFetch
+  | ManifestFile
   | MaskPart
   | ModeratorSession
   | Observation
@@ -41,6 +45,7 @@ export type AnySchema =
   | ScoreReport
   | ScoreRuling
   | ScoreUnderReview
+  | SiteManifest
   | SitesPage
   | Sort
   | StartedRun
@@ -54,6 +59,7 @@ export type AnySchema =
   | GetScoreQuery
   | ListSitesQuery
   | ListGamesQuery
+  | GetManifestQuery
   | GetPlayerQuery
   | GetRecordsQuery
   | FollowBoardQuery
@@ -84,7 +90,12 @@ export type Reason =
   | "board-mismatch"
   | "easy-board"
   | "needs-witness"
-  | "known-board";
+  | "known-board"
+  | "wrong-unit"
+  | "wrong-direction"
+  | "out-of-bounds"
+  | "bad-signature"
+  | "within-bounds";
 export type Why = "flagged" | "signalled" | "reported" | "top-three";
 export type MaskPart = "name" | "handle" | "avatar";
 export type DecisionKind =
@@ -135,6 +146,10 @@ export interface Best {
   createdAt: string;
   detail: string | null;
   trust: Trust;
+  /**
+   * The site, if it is `witnessed` by that site's key and not by an instance.
+   */
+  vouchedBy: string | null;
   flags: Flag[];
   /**
    * The board's 3BV, once it has been regenerated.
@@ -193,6 +208,10 @@ export interface ScoreUnderReview {
   value: number;
   detail: string | null;
   trust: Trust;
+  /**
+   * The site, if it is `witnessed` by that site's key and not by an instance.
+   */
+  vouchedBy: string | null;
   flags: Flag[];
   /**
    * The board's 3BV, once it has been regenerated.
@@ -370,6 +389,10 @@ export interface FullScore {
   createdAt: string;
   detail: string | null;
   trust: Trust;
+  /**
+   * The site, if it is `witnessed` by that site's key and not by an instance.
+   */
+  vouchedBy: string | null;
   flags: Flag[];
   /**
    * The board's 3BV, once it has been regenerated.
@@ -393,6 +416,40 @@ export interface FullScore {
     [k: string]: unknown;
   };
 }
+export interface GameRules {
+  /**
+   * A game's id; at most 64 bytes. Empty for scores that name none.
+   */
+  game: string;
+  /**
+   * The game's name, for people. With `pattern`, each * is filled in.
+   */
+  title?: string;
+  /**
+   * Where this game is played.
+   */
+  url?: string;
+  /**
+   * The lowest `value` that counts.
+   */
+  min?: number;
+  /**
+   * The highest `value` that counts.
+   */
+  max?: number;
+  /**
+   * A score in another unit is rejected; at most 32 bytes.
+   */
+  unit?: string;
+  /**
+   * A score that says otherwise is rejected.
+   */
+  higherIsBetter?: boolean;
+  /**
+   * For display: with 2, the `value` 1234 is shown as 12.34.
+   */
+  decimals?: number;
+}
 export interface GamesPage {
   games: Leaderboard[];
   /**
@@ -411,6 +468,16 @@ export interface Leaderboard {
    */
   unit: string;
   higherIsBetter: boolean;
+  /**
+   * From the site's manifest, as are the next three.
+   */
+  siteTitle: string | null;
+  title: string | null;
+  /**
+   * Where it is played: the game's address, or the site's.
+   */
+  url: string | null;
+  decimals: number | null;
   players: number;
   scores: number;
   /**
@@ -497,6 +564,10 @@ export interface Row {
   createdAt: string;
   detail: string | null;
   trust: Trust;
+  /**
+   * The site, if it is `witnessed` by that site's key and not by an instance.
+   */
+  vouchedBy: string | null;
   flags: Flag[];
   /**
    * The board's 3BV, once it has been regenerated.
@@ -510,6 +581,11 @@ export interface Row {
 }
 export interface ListedSite {
   site: string;
+  /**
+   * From its manifest, as is `url`.
+   */
+  title: string | null;
+  url: string | null;
   leaderboards: number;
   /**
    * Without the rejected ones.
@@ -519,6 +595,91 @@ export interface ListedSite {
    * The newest `createdAt`, or that score's arrival if earlier.
    */
   lastPlayedAt: string;
+}
+export interface Manifest {
+  /**
+   * As the scores have it; at most 32 bytes.
+   */
+  site: string;
+  /**
+   * The site's name, for people.
+   */
+  title?: string;
+  /**
+   * Where it is played.
+   */
+  url?: string;
+  /**
+   * The pages that may submit through the kit. Without it, any may.
+   */
+  origins?: string[];
+  /**
+   * A score of this site that one of them has signed is witnessed.
+   */
+  keys?: string[];
+  /**
+   * A score follows the entry with its id, or else the first pattern that matches.
+   */
+  games?: {
+    /**
+     * A game's id; at most 64 bytes. Empty for scores that name none.
+     */
+    game?: string;
+    /**
+     * Game ids, with * for any text; at most 64 bytes.
+     */
+    pattern?: string;
+    /**
+     * The game's name, for people. With `pattern`, each * is filled in.
+     */
+    title?: string;
+    /**
+     * Where this game is played.
+     */
+    url?: string;
+    /**
+     * The lowest `value` that counts.
+     */
+    min?: number;
+    /**
+     * The highest `value` that counts.
+     */
+    max?: number;
+    /**
+     * A score in another unit is rejected; at most 32 bytes.
+     */
+    unit?: string;
+    /**
+     * A score that says otherwise is rejected.
+     */
+    higherIsBetter?: boolean;
+    /**
+     * For display: with 2, the `value` 1234 is shown as 12.34.
+     */
+    decimals?: number;
+  }[];
+}
+export interface ManifestFetch {
+  url: string;
+  /**
+   * When the last fetch ended.
+   */
+  checkedAt: string | null;
+  /**
+   * Why that brought no manifest.
+   */
+  error: string | null;
+  /**
+   * A fetch has been asked for, or is under way.
+   */
+  waiting: boolean;
+}
+export interface ManifestFile {
+  name: string;
+  /**
+   * Why it is refused, as it stands.
+   */
+  error: string | null;
 }
 export interface ModeratorSession {
   name: string;
@@ -562,6 +723,10 @@ export interface PastScore {
   createdAt: string;
   detail: string | null;
   trust: Trust;
+  /**
+   * The site, if it is `witnessed` by that site's key and not by an instance.
+   */
+  vouchedBy: string | null;
   flags: Flag[];
   /**
    * The board's 3BV, once it has been regenerated.
@@ -653,6 +818,10 @@ export interface Score {
   createdAt: string;
   detail: string | null;
   trust: Trust;
+  /**
+   * The site, if it is `witnessed` by that site's key and not by an instance.
+   */
+  vouchedBy: string | null;
   flags: Flag[];
   /**
    * The board's 3BV, once it has been regenerated.
@@ -733,6 +902,11 @@ export interface RunVerdict {
         | "easy-board"
         | "needs-witness"
         | "known-board"
+        | "wrong-unit"
+        | "wrong-direction"
+        | "out-of-bounds"
+        | "bad-signature"
+        | "within-bounds"
         | "clock-mismatch"
       )
     | null;
@@ -742,6 +916,27 @@ export interface ScoreRuling {
   uri: string;
   seen: string;
   reason: string;
+}
+export interface SiteManifest {
+  site: string;
+  manifest: Manifest | null;
+  source: ("file" | "domain") | null;
+  /**
+   * When the manifest in force last changed.
+   */
+  changedAt: string | null;
+  /**
+   * The entry that `game` falls under.
+   */
+  game: GameRules | null;
+  /**
+   * The operator's, for this site.
+   */
+  files: ManifestFile[];
+  /**
+   * Null if it is never fetched.
+   */
+  fetch: ManifestFetch | null;
 }
 export interface SitesPage {
   sites: ListedSite[];
@@ -853,7 +1048,7 @@ export interface GetBoardQuery {
    */
   period?: "all" | "week" | "today";
   /**
-   * The lowest level shown. By default `checked` where there is a checker, else `claimed`.
+   * The lowest level shown. By default `checked` on our own games, else `claimed`.
    */
   trust?: "claimed" | "checked" | "replayed" | "witnessed";
   /**
@@ -923,6 +1118,16 @@ export interface ListGamesQuery {
    */
   cursor?: string;
 }
+export interface GetManifestQuery {
+  /**
+   * The site.
+   */
+  site: string;
+  /**
+   * Adds `game`.
+   */
+  game?: string;
+}
 export interface GetPlayerQuery {
   /**
    * A DID or handle.
@@ -937,7 +1142,7 @@ export interface GetPlayerQuery {
    */
   game?: string;
   /**
-   * The lowest level shown. By default `checked` where there is a checker, else `claimed`.
+   * The lowest level shown. By default `checked` on our own games, else `claimed`.
    */
   trust?: "claimed" | "checked" | "replayed" | "witnessed";
   /**

@@ -73,6 +73,7 @@ def score_json(score: ScoreUnderReview) -> dict[str, object]:
         "value": entry.value,
         "detail": score.detail,
         "trust": Trust(entry.trust).label,
+        "vouchedBy": shapes.vouched_by(score.site, score.game, entry.trust),
         "flags": words(score.flags),
         "bbbv": entry.bbbv,
         "hasReplay": score.has_replay,

@@ -1,0 +1,119 @@
+"""A site's own rules, and the verdict that they give a score. See docs/manifests.md."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import orjson
+
+from indexer.scores.record import Score
+from indexer.scores.verdict import Reason, Trust, Verdict
+from indexer.scores.witness import check_signatures
+
+WILDCARD = "*"
+
+
+@dataclass(frozen=True, slots=True)
+class GameRules:
+    """One entry of `games`. A field is None where the manifest is silent."""
+
+    game: str  # an id, or a pattern if it has a wildcard
+    title: str | None
+    url: str | None
+    min: int | None
+    max: int | None
+    unit: str | None
+    higher_is_better: bool | None
+    decimals: int | None
+
+    @classmethod
+    def of(cls, entry: Mapping[str, Any]) -> Self:
+        fields = ("title", "url", "min", "max", "unit", "higherIsBetter", "decimals")
+        return cls(entry.get("pattern") or entry["game"], *map(entry.get, fields))
+
+    def broken_by(self, score: Score) -> Reason | None:
+        # A score that names no unit contradicts none. One that names no direction says "higher".
+        if score.unit and self.unit not in (None, score.unit):
+            return Reason.WRONG_UNIT
+        if self.higher_is_better not in (None, score.higher_is_better):
+            return Reason.WRONG_DIRECTION
+        too_low = self.min is not None and score.value < self.min
+        too_high = self.max is not None and score.value > self.max
+        return Reason.OUT_OF_BOUNDS if too_low or too_high else None
+
+
+class Manifest:
+    """Made from a body that has passed `parse_manifest`. Nothing changes it afterwards."""
+
+    def __init__(self, body: bytes) -> None:
+        document = orjson.loads(body)
+        self.body = body
+        self.site: str = document["site"]
+        self.title: str | None = document.get("title")
+        self.url: str | None = document.get("url")
+        self.keys: frozenset[str] = frozenset(document.get("keys", ()))
+        self.games = [GameRules.of(entry) for entry in document.get("games", ())]
+        self._by_id = {rules.game: rules for rules in self.games if WILDCARD not in rules.game}
+        self._patterns = [rules for rules in self.games if WILDCARD in rules.game]
+        # Marks its verdicts. It covers all that they depend on, so a new title leaves it alone.
+        self.stamp = _stamp(self.keys, self.games)
+
+    def rules_for(self, game: str | None) -> GameRules | None:
+        """The entry with this id, or else the first pattern that matches, filled in for it."""
+        game = game or ""
+        if game in self._by_id:
+            return self._by_id[game]
+        for rules in self._patterns:
+            if (matched := match_pattern(rules.game, game)) is not None:
+                return replace(rules, game=game, title=_fill_title(rules.title, game, matched))
+        return None
+
+    def judge_unsigned(self, score: Score) -> Verdict:
+        """Cheap enough to be given as the score is stored."""
+        rules = self.rules_for(score.game)
+        if rules is None:
+            return Verdict(Trust.CLAIMED, Reason.NO_CHECKER)
+        if reason := rules.broken_by(score):
+            return Verdict(Trust.REJECTED, reason)
+        return Verdict(Trust.CLAIMED, Reason.WITHIN_BOUNDS)
+
+    def judge(self, score: Score, record: Mapping[str, Any], did: str | None) -> Verdict:
+        """Only the site's own keys count, and they lift nothing that breaks its rules."""
+        verdict = self.judge_unsigned(score)
+        if verdict.trust is Trust.REJECTED or not self.keys or did is None:
+            return verdict
+        signatures = check_signatures(record, did, self.keys)
+        if signatures.trusted:
+            return Verdict(Trust.WITNESSED)
+        # A reason and not a flag, or one bug in a game's server would fill the review queue.
+        return Verdict(Trust.CLAIMED, Reason.BAD_SIGNATURE) if signatures.broken else verdict
+
+
+def match_pattern(pattern: str, game: str) -> list[str] | None:
+    """What each wildcard stands for, or None. One pass, since the first fit is never the worse."""
+    first, *middle, last = pattern.split(WILDCARD)
+    if len(first) + len(last) > len(game) or not (game.startswith(first) and game.endswith(last)):
+        return None
+    rest, matched = game[len(first) : len(game) - len(last)], []
+    for part in middle:
+        if (start := rest.find(part)) < 0:
+            return None
+        matched.append(rest[:start])
+        rest = rest[start + len(part) :]
+    return [*matched, rest]
+
+
+def _fill_title(title: str | None, game: str, matched: Sequence[str]) -> str | None:
+    """Each game of a pattern needs a title of its own."""
+    if title is None:
+        return None
+    first, *others = title.split(WILDCARD, len(matched))
+    if not others:
+        return f"{title} ({game})" if game else title
+    return first + "".join(text + after for text, after in zip(matched, others, strict=False))
+
+
+def _stamp(keys: frozenset[str], games: Sequence[GameRules]) -> str:
+    rules = [(g.game, g.min, g.max, g.unit, g.higher_is_better) for g in games]
+    return f"manifest:{hashlib.sha256(orjson.dumps([sorted(keys), rules])).hexdigest()[:16]}"
