@@ -19,6 +19,10 @@ class SiteRules:
     higher_is_better: bool
     least: int
     most: int
+    # Each game is a date, and one board for everyone. A player's first result counts, not their
+    # best, and as it can be rehearsed it takes no podium. The flag is stored with each leaderboard,
+    # so setting it for a site that has scores needs a migration.
+    daily: bool = False
 
     def enforce(self, score: Score) -> None:
         site = score.site

@@ -23,7 +23,9 @@ def read_published(checkers: Checkers, cid: str, record: object) -> Published:
     score = checkers.parse(record)
     checker = checkers.find(score.site, score.game)
     name = checker.name if checker else None
-    return Published.of(cid, record, score, checkers.fingerprint(score), name)
+    published = Published.of(cid, record, score, checkers.fingerprint(score), name)
+    rules = checkers.rules_of(score.site)
+    return replace(published, daily=True) if rules and rules.daily else published
 
 
 def admit(context: Context, did: str, rkey: str, cid: str, record: object) -> Admitted:

@@ -18,7 +18,8 @@ MAX_BYTES = 12 << 20
 KEEP_SECONDS = 60
 
 _Asked = tuple[Question, Mark]
-# Circles can take long to read, so they have editions of their own and hold up nobody else.
+# Circles and pages around a player cost a read for each viewer, so they have editions of their own
+# and hold up nobody else.
 _Key = tuple[Ranking, bool]
 
 
@@ -42,8 +43,9 @@ class Leaderboards(Reader[_Asked, Standings]):
         if self._versions.is_behind(at_least):
             await self._versions.catch_up()
         asked = (question, self._versions.mark(question.ranking.topic))
+        _, is_personal = key = _key_of(question)
         return self.recall(asked) or await self._gate.ask(
-            _key_of(question), self, asked, priority=question.circle is None
+            key, self, asked, priority=not is_personal
         )
 
     def recall(self, question: _Asked) -> Standings | None:
@@ -80,4 +82,4 @@ class Leaderboards(Reader[_Asked, Standings]):
 
 
 def _key_of(question: Question) -> _Key:
-    return question.ranking, question.circle is not None
+    return question.ranking, question.circle is not None or question.around is not None

@@ -38,11 +38,20 @@ class Question(NamedTuple):
     actor: str | None = None  # a DID or handle, whose row is wanted
     value: int | None = None  # whose rank is wanted; the actor is not its rival
     bbbv: int | None = None  # goes with `value` when the sort is by rate
+    around: str | None = None  # a DID or handle, whose row is to be in the middle; not with `after`
 
 
 class Ranked(NamedTuple):
     rank: int
+    place: int
     score: ShownScore
+
+
+class Prospect(NamedTuple):
+    """Where a value would stand: behind its equals by rank, and with them by place."""
+
+    rank: int = 1
+    place: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,4 +68,4 @@ class Page:
 class Standings(NamedTuple):
     page: Page
     actor: Ranked | None = None
-    value_rank: int = 1
+    prospect: Prospect = Prospect()

@@ -68,6 +68,13 @@ def tid_at(time: int) -> str:
     return "".join(_TID_DIGITS[(time << 10) >> shift & 31] for shift in range(60, -1, -5))
 
 
+def time_of_tid(text: str) -> int | None:
+    """Unix microseconds, or None if it is no TID."""
+    if not is_tid(text):
+        return None
+    return sum(_TID_DIGITS.index(digit) << 5 * n for n, digit in enumerate(reversed(text))) >> 10
+
+
 def score_uri(did: str, rkey: str) -> str:
     return f"at://{did}/{COLLECTION}/{rkey}"
 

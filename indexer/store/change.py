@@ -11,7 +11,7 @@ from indexer.store.ranking.sort_keys import Entry
 from indexer.store.tables import bests, board_hides, hides, leaderboards, players, reports, scores
 
 ENTRY_COLUMNS = tuple(
-    leaderboards.c[name] if name == "higher_is_better" else scores.c[name] for name in Entry._fields
+    (scores if name in scores.c else leaderboards).c[name] for name in Entry._fields
 )
 SCORES_WITH_LEADERBOARDS = scores.join(leaderboards, leaderboards.c.id == scores.c.leaderboard_id)
 
@@ -26,6 +26,7 @@ class Change:
         self.expired: set[tuple[str, int]] = (
             set()
         )  # player and leaderboard whose bests are out of date
+        self.forged: set[str] = set()  # URIs whose stored record the player never wrote
         self.touched_leaderboards: set[int] = set()
         self.counts: Counter[str] = Counter()  # added to the counters
         self.topics: set[str] = set()  # who should be nudged after the commit

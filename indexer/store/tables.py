@@ -114,7 +114,10 @@ leaderboards = Table(
     Column("checker", Text),  # the one whose verdicts its scores have or await
     _flag("hidden"),  # a row of `board_hides` covers it
     _count("tops_version"),  # its version when its top threes were last marked
+    _flag("daily"),  # a player's first result counts; see ranking/firsts.py
+    Column("game_order", Key, nullable=False, server_default=""),  # see ranking/game_order.py
     UniqueConstraint("site", "game", "unit", "higher_is_better"),
+    Index("ix_leaderboards_game_order", "site", "game_order"),
     Index("ix_leaderboards_version", "version"),
     _partial("ix_leaderboards_empty", "id", where="stored = 0"),
     _partial("ix_leaderboards_unmarked", "id", where="tops_version < version"),
@@ -125,6 +128,8 @@ MAY_WAIT = (
     "flags IS NOT NULL AND approved_at IS NULL OR signals IS NOT NULL AND approved_at IS NULL"
     " OR top_rank IS NOT NULL AND approved_at IS NULL OR reported_at IS NOT NULL"
 )
+
+_POST_TIMES = ("posted_after", "posted_by", "claimed_at")
 
 scores = Table(
     "scores",
@@ -168,6 +173,8 @@ scores = Table(
     Column("top_rank", SmallInteger),
     Column("top_floor", SmallInteger),
     _flag("announced"),  # the webhook has told of its place in the review queue
+    # When it was posted. Null unless its leaderboard is daily; see sync/daily_posts.py.
+    *(Column(name, BigInteger) for name in _POST_TIMES),
     # It holds all that ranking/contenders.py looks at, so that no record has to be read.
     Index(
         "ix_scores_ranking", "did", "leaderboard_id", "trust", "shown", "value", "bbbv", "created"
@@ -208,6 +215,14 @@ non_scores = Table(
     Column("cause", Text, nullable=False),
     Column("seen_at", BigInteger, nullable=False),
     Index("ix_non_scores_seen_at", "seen_at", "uri"),
+)
+
+# A day's first result that was edited or deleted. No better one counts in its place.
+withdrawn_firsts = Table(
+    "withdrawn_firsts",
+    metadata,
+    *(Column(name, Key, primary_key=True) for name in ("did", "site", "game")),
+    *(Column(name, BigInteger, nullable=False) for name in ("value", *_POST_TIMES)),
 )
 
 # Each player's best shown score on a leaderboard, for every slot; see ranking/sort_keys.py.

@@ -52,6 +52,7 @@ from indexer.web.routes import (
     status,
 )
 from indexer.web.routes.daily import board as daily_board
+from indexer.web.routes.daily import spread, streak
 from indexer.web.routes.mod import decide, evidence, log, queue, session
 from indexer.web.routes.sites import games, manifest, sites
 from indexer.witness.keyring import Keyring
@@ -70,6 +71,8 @@ RESOURCES = (
     mailbox,
     runs,
     daily_board,
+    spread,
+    streak,
     status,
     health,
     description,

@@ -51,7 +51,7 @@ async def test_any_crowd_costs_as_many_queries_as_one_viewer(boards, dids, selec
         is_ranked = number % 3 < 2
         you = answer.actor and (answer.actor.rank, answer.actor.score.did)
         assert you == ((number + 1, dids[number]) if is_ranked else None)
-        assert answer.value_rank == number + 2 - is_ranked
+        assert answer.prospect.rank == number + 2 - is_ranked
         assert [row.score.did for row in answer.page.rows] == dids[: 1 + number % 100]
     # Version, leaderboard, its size, handles, the top, the actors' bests, ranks and rows.
     assert len(selects) == 8
@@ -72,10 +72,10 @@ async def test_a_crowd_of_circles_is_read_together(boards, dids, selects, size):
         return TOP._replace(circle=circle, actor=dids[number + 100], value=1)
 
     answers = await asyncio.gather(*map(boards.answer, map(asked_by, range(100))))
-    for number, (page, actor, value_rank) in enumerate(answers):
+    for number, (page, actor, prospect) in enumerate(answers):
         members = [dids[number], *dids[number + 100 :][:size]]
         assert [row.score.did for row in page.rows] == members[:50]
-        assert (page.players, actor, value_rank) == (len(members), page.rows[1], 1)
+        assert (page.players, actor, prospect) == (len(members), page.rows[1], (1, 1))
     assert len(selects) == 6
 
 
@@ -124,7 +124,7 @@ async def test_a_handle_is_looked_up_again_though_the_version_stays(
 
 async def test_only_so_much_is_remembered(boards, monkeypatch):
     monkeypatch.setattr(leaderboards, "MAX_BYTES", 1_000 * edition.ROW_BYTES)
-    many_values = [TOP._replace(value=value) for value in range(1_000)]
+    many_values = [TOP._replace(value=value) for value in range(90_000, 91_000)]
     other_rankings = [
         Question(RANKING._replace(period=period, unit=unit), 50)
         for period in (Period.WEEK, Period.TODAY)

@@ -38,6 +38,7 @@ async def test_a_board_goes_from_empty_through_pending_to_a_whole_row(api):
     await set_verdict(api.index, uri, record, Verdict(Trust.CHECKED, None, (Flag.FAST,), bbbv=88))
     row = {
         "rank": 1,
+        "place": 1,
         "did": ANN,
         "handle": None,
         "displayName": None,

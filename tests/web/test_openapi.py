@@ -120,6 +120,8 @@ async def test_a_real_answer_of_every_route_has_the_fields_described_and_no_othe
         ("/api/games", {"limit": 1}),
         ("/api/player", {"actor": PLAYER, "limit": 1}),
         ("/api/records", {"game": GAME}),
+        ("/api/daily/spread", {"date": "2026-12-25", "actor": PLAYER, "value": 15_000}),
+        ("/api/daily/streak", {"actor": PLAYER}),
         ("/api/daily", {"date": "2026-12-25"}),
         ("/api/live", {"game": GAME}),
     ):

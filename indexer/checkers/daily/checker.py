@@ -10,7 +10,7 @@ from indexer.scores.record import Score
 from indexer.scores.verdict import Observation, Verdict
 
 # Everyone finishes, even one who leaves the board for weeks with its clock running.
-_RULES = SiteRules("ms", False, 1_000, 365 * 86_400_000)
+_RULES = SiteRules("ms", False, 1_000, 365 * 86_400_000, daily=True)
 
 
 class Daily:

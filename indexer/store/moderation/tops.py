@@ -27,7 +27,7 @@ BATCH = 200
 
 _FLOORS = (Trust.WITNESSED, Trust.REPLAYED, Trust.CHECKED, Trust.CLAIMED)
 _DUE = (
-    select(*leaderboards.c["id", "version", "tops_version", "checker"])
+    select(*leaderboards.c["id", "version", "tops_version", "checker", "daily"])
     .where(leaderboards.c.tops_version < leaderboards.c.version)
     .order_by(leaderboards.c.checker.is_(None), leaderboards.c.version)
     .limit(BATCH)
@@ -84,6 +84,8 @@ async def _find_differences(conn: AsyncConnection, due: Sequence[Any]) -> dict[s
     wanted: dict[str, _Mark] = {}
     near: set[str] = set()
     for board in due:
+        if board.daily:  # its board can be rehearsed, so its leaders have won nothing to review
+            continue
         for floor in _FLOORS if board.checker else [Trust.CLAIMED]:
             view = {"leaderboard": board.id, "slot": slot(Period.ALL, floor)}
             leaders = await read_following(conn, view, b"", depth)

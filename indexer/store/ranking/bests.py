@@ -13,6 +13,8 @@ become:
 The new score only had to be compared with the four bests that they held. A day later the `today`
 column expires, and if the 80 s is deleted, its other slots empty too. Only then are the player's
 other scores read, to find the 90 s that steps in.
+
+On a daily leaderboard only a player's first result is ranked, and so is their best in every slot.
 """
 
 from collections import Counter, defaultdict
@@ -25,6 +27,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from indexer.store.change import Change
 from indexer.store.db.sql import Row, delete_rows, one_of, upsert
 from indexer.store.ranking.contenders import Entrant, read_contenders
+from indexer.store.ranking.firsts import find_daily, read_firsts
 from indexer.store.ranking.sort_keys import Best, Entry, band_start, best_by_slot
 from indexer.store.tables import bands, bests, tallies
 
@@ -39,11 +42,18 @@ async def settle_bests(change: Change) -> None:
     if not arrivals:
         return
     held = await _held_bests(change.conn, arrivals)
+    wanted: dict[Entrant, dict[int, Best]] = {}
+
+    days = await find_daily(change)
+    daily = {entrant for entrant in arrivals if entrant[1] in days}
+    firsts = await read_firsts(change, daily)
+    for entrant in daily:
+        wanted[entrant] = best_by_slot([firsts[entrant]] if entrant in firsts else [], change.now)
+        del arrivals[entrant]
 
     # Usually the changed scores need only be compared with the bests. Only when a best got
     # worse, or went, must the player's other scores be read.
-    wanted: dict[Entrant, dict[int, Best]] = {}
-    lost = set(change.expired)
+    lost = change.expired - daily
     for entrant, entries in arrivals.items():
         wanted[entrant] = contenders = best_by_slot(entries, change.now)
         for slot, best in held[entrant].items():

@@ -4,7 +4,7 @@ A leaderboard can be seen by period, lowest trust and sort. Each such view is a 
 every player has at most one best score. That score's *sort key* is a byte string: its value, then
 its trust, its date and its player, each written so that better is lower. So a slot in the order of
 its sort keys is the leaderboard, a cursor is a sort key, and a rank is one more than the number of
-lower keys.
+lower keys. A *place* is the same, but counts only the keys of a better value.
 """
 
 import struct
@@ -52,6 +52,7 @@ class Entry(NamedTuple):
     trust: int
     reason: str | None
     bbbv: int | None
+    daily: bool
 
     @property
     def ranked(self) -> bool:
@@ -82,6 +83,16 @@ def value_sort_key(value: int, higher_is_better: bool) -> bytes:
 def rate_sort_key(bbbv: int, milliseconds: int) -> bytes:
     """The same for the sort by 3BV a second."""
     return _SORT_KEY.pack(_rate_key(bbbv, milliseconds), 255, 0)
+
+
+def tie_start(sort_key: bytes) -> bytes:
+    """Below the sort key of every score that is only as good as this one, and above all better."""
+    return sort_key[:8]
+
+
+def lowest_value(sort_key: bytes) -> int:
+    """The value at which a sort key or a band begins, where lower wins."""
+    return int.from_bytes(sort_key[:8]) - _MIDDLE
 
 
 def band_start(sort_key: bytes) -> bytes:

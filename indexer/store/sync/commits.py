@@ -1,6 +1,6 @@
 """Applies streamed commits. They come late, twice and out of order, so `rev` decides."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import case, select
@@ -8,6 +8,8 @@ from sqlalchemy import case, select
 from indexer.scores.syntax import score_uri, tid_at
 from indexer.store.change import Change
 from indexer.store.db.sql import Row, fetch_dict, one_of, update_rows, upsert
+from indexer.store.ranking.sort_keys import Entry
+from indexer.store.sync.daily_posts import DailyPost, retime_posts
 from indexer.store.sync.fetch_requests import request_fetches
 from indexer.store.sync.listings import PDS_LAG, forget_listings
 from indexer.store.sync.non_scores import NonScore, forget_non_scores, keep_non_scores
@@ -91,6 +93,7 @@ async def apply_commits(change: Change, writes: Sequence[Write]) -> None:
             replaces = old.entry if old else None
             puts.append(Put(uri, write.did, write.rev, write.published, replaces, owner.visible))
 
+    await retime_posts(change, _listed_daily_posts(latest, stored))
     await remove_scores(change, removed)
     await upsert(conn, tombstones, new_tombstones)
     await forget_non_scores(change, [grave["uri"] for grave in new_tombstones])
@@ -101,6 +104,18 @@ async def apply_commits(change: Change, writes: Sequence[Write]) -> None:
     await _call_off_listings(change, caught_up)
     await forget_listings(change, contradicted)
     await request_fetches(change, doubted | contradicted)
+
+
+def _listed_daily_posts(
+    writes: Mapping[str, Write], stored: Mapping[str, Stored]
+) -> list[tuple[DailyPost, Entry]]:
+    """The writes of daily results that a listing brought before the stream did."""
+    return [
+        (DailyPost(uri, write.did, write.published.score, write.rev, old.first_seen), old.entry)
+        for uri, write in writes.items()
+        if (old := stored.get(uri)) and old.entry.daily and old.heard_at is None
+        if write.published and write.published.cid == old.cid
+    ]
 
 
 def _contradicts(write: Write, old: Stored | None) -> bool:

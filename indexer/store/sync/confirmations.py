@@ -110,6 +110,9 @@ async def store_confirmations(change: Change, answers: Sequence[Confirmation]) -
             else:
                 removed.append(old.entry)
                 graves.append({"uri": uri, "did": did, "rev": old.rev, "heard_at": now})
+    streamed_to = tid_at(((await read_progress(conn)).cursor or 0) + 1) if denied else ""
+    disowned = [denial.score.uri for denial in denied if _is_forged(denial, streamed_to)]
+    change.forged.update(disowned)
     await update_rows(conn, scores, dues)
     await remove_scores(change, removed)
     await upsert(conn, tombstones, graves)
@@ -118,8 +121,6 @@ async def store_confirmations(change: Change, answers: Sequence[Confirmation]) -
         return []
     # A listing has the last word, in case the PDS was wrong both times.
     await request_fetches(change, {denial.score.did for denial in denied})
-    streamed_to = tid_at(((await read_progress(conn)).cursor or 0) + 1)
-    disowned = [denial.score.uri for denial in denied if _is_forged(denial, streamed_to)]
     change.counts[Count.DISOWNED] += len(disowned)
     return disowned
 

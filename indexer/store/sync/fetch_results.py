@@ -9,6 +9,7 @@ from sqlalchemy import exists, select
 from indexer.clock import DAY, HOUR, SECOND
 from indexer.store.change import Change
 from indexer.store.db.sql import Row, one_of, update_rows
+from indexer.store.sync.daily_posts import forget_withdrawn
 from indexer.store.sync.fetch_requests import REST_AFTER_REFRESH
 from indexer.store.sync.listings import PDS_LAG, apply_listings, forget_listings
 from indexer.store.sync.non_scores import clear_non_scores
@@ -64,6 +65,7 @@ async def store_results(change: Change, results: Sequence[FetchResult]) -> int:
     if deleted := [repo.did for result, repo in ended if _is_deleted(result, repo, now)]:
         await remove_scores(change, await change.entries(one_of(conn, scores.c.did, deleted)))
         await clear_non_scores(change, deleted)
+        await forget_withdrawn(change, deleted)
         # The repo may come back at the same rev.
         await forget_listings(change, deleted)
     await _judge_unproven(change, [repo.did for _, repo in ended if repo.unproven])

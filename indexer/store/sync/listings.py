@@ -126,7 +126,9 @@ async def _remove_unlisted(
         if not listing.has(uri) and not listing.yields_to(rev, heard_at, change.now):
             unlisted.append(uri)
             # A rev that the repo has never reached was made up, which is proof enough.
-            if rev <= listing.rev and uri.rpartition("/")[2] not in listing.disproved:
+            if rev > listing.rev:
+                change.forged.add(uri)
+            elif uri.rpartition("/")[2] not in listing.disproved:
                 unsure.add(did)
     entries = await change.entries(one_of(change.conn, scores.c.uri, unlisted)) if unlisted else []
     await remove_scores(change, entries)
@@ -168,6 +170,7 @@ async def _store_listed(
     unconfirmed = {uri: listed[uri][1] for uri, old in stored.items() if old.confirm_due}
     altered = await find_altered(change, failed | unconfirmed)
     misspelt = await find_misspelt(change, failed)
+    change.forged.update(uri for uri in altered if stored[uri].cid == listed[uri][1].cid)
 
     puts = []
     confirmed: list[Row] = []

@@ -9,22 +9,33 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import ColumnElement, func, select
 
+from indexer.scores.days import latest_today
 from indexer.scores.manifest import Manifest
 from indexer.scores.record import LeaderboardKey, NotAScore, Score
 from indexer.scores.spellings import respell_bytes, same_data
 from indexer.scores.verdict import Reason, Trust, Verdict
 from indexer.store.change import ENTRY_COLUMNS, SCORES_WITH_LEADERBOARDS, Change
-from indexer.store.db.sql import Row, append, insert_new, one_of
+from indexer.store.db.sql import Row, append, fetch_dict, insert_new, one_of
 from indexer.store.manifests.fetches import note_sites
 from indexer.store.manifests.in_force import read_in_force, stamp_of
+from indexer.store.ranking.game_order import game_order
 from indexer.store.ranking.sort_keys import CLOCK_SLACK, Entry
+from indexer.store.sync.daily_posts import (
+    DailyPost,
+    PostTimes,
+    has_begun,
+    keep_withdrawn,
+    time_posts,
+)
 from indexer.store.sync.progress import Count
 from indexer.store.tables import hides, leaderboards, scores, turns
 
 MAX_SCORES_PER_PLAYER = 50_000
 # A player who is on this many opens no new one, but may still join others and play checked games.
+# Of the daily's leaderboards, those of days that have begun are free and do not count.
 MAX_LEADERBOARDS_PER_PLAYER = 1_000
 _COMPARED_BYTES = 4 * 1024 * 1024  # of stored records in memory at once
+_NO_TIMES = dict.fromkeys(PostTimes._fields)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +52,7 @@ class Published:
     # False for a site outside ORBVIEW_SITES. Such a score is not added, but one that we already
     # hold is kept up to date: its first-seen time and approval could not be read again.
     wanted: bool = True
+    daily: bool = False  # as its site's rules say
 
     @classmethod
     def of(
@@ -140,13 +152,14 @@ async def _find(
 
 
 async def remove_scores(change: Change, entries: Collection[Entry]) -> None:
-    await _delete(change, [entry.uri for entry in entries])
+    await _delete(change, entries)
     for entry in entries:
         change.move(entry, None)
 
 
-async def _delete(change: Change, uris: Collection[str]) -> None:
-    if uris:
+async def _delete(change: Change, entries: Collection[Entry]) -> None:
+    if uris := [entry.uri for entry in entries]:
+        await keep_withdrawn(change, entries)
         await change.conn.execute(scores.delete().where(one_of(change.conn, scores.c.uri, uris)))
 
 
@@ -157,20 +170,28 @@ async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None
     dids = {put.did for put in puts}
     leaderboard_ids = await _leaderboard_ids(change, puts)
     puts = await _within_limits(change, puts, leaderboard_ids)
-    checkers = {put.published.score.leaderboard: put.published.checker for put in puts}
-    if new := checkers.keys() - leaderboard_ids.keys():
-        opened = [{**key._asdict(), "checker": checkers[key]} for key in sorted(new)]
+    openers = {put.published.score.leaderboard: put.published for put in puts}
+    if new := openers.keys() - leaderboard_ids.keys():
+        opened = [_leaderboard_row(openers[key]) for key in sorted(new)]
         await insert_new(change.conn, leaderboards, opened)
         leaderboard_ids = await _leaderboard_ids(change, puts)
         ids = [leaderboard_ids[key] for key in new]
         await change.refresh_hidden_boards(one_of(change.conn, leaderboards.c.id, ids))
         await note_sites(change, (key.site for key in new))
-    unchecked = {key.site for key, checker in checkers.items() if checker is None}
+    unchecked = {key.site for key, opener in openers.items() if opener.checker is None}
     manifests = await read_in_force(change.conn, unchecked)
     hidden_rows = await change.conn.execute(
         select(hides).where(one_of(change.conn, hides.c.did, dids))
     )
     hidden = {(did, mark) for did, mark in hidden_rows}
+    replaced = [put.replaces for put in puts if put.replaces]
+    await _delete(change, replaced)
+    posts = [
+        DailyPost(put.uri, put.did, put.published.score, put.rev, change.now)
+        for put in puts
+        if put.published.daily
+    ]
+    times = await time_posts(change, posts, streamed=streamed)
 
     rows = []
     queued = set()
@@ -191,15 +212,15 @@ async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None
             trust=verdict.trust,
             reason=verdict.reason,
             bbbv=None,
+            daily=put.published.daily,
         )
         change.move(put.replaces, entry)
-        rows.append(_row(put, entry, change.now, streamed, stamp_of(manifest)))
+        posted = times[put.uri]._asdict() if entry.daily else _NO_TIMES
+        rows.append({**_row(put, entry, change.now, streamed, stamp_of(manifest)), **posted})
         if verdict.reason is Reason.PENDING:
             queued.add(put.did)
-    replaced = [put.uri for put in puts if put.replaces]
-    await _delete(change, replaced)
     await append(change.conn, scores, rows)
-    await change.refresh_reported(replaced)
+    await change.refresh_reported([entry.uri for entry in replaced])
     await give_turns(change, queued)
 
 
@@ -218,6 +239,12 @@ async def give_turns(change: Change, dids: Collection[str]) -> None:
     if dids:
         await insert_new(change.conn, turns, [{"did": did, "due": change.now} for did in dids])
         change.topics.add("verify")
+
+
+def _leaderboard_row(opener: Published) -> Row:
+    key = opener.score.leaderboard
+    facts = {"checker": opener.checker, "daily": opener.daily, "game_order": game_order(key.game)}
+    return key._asdict() | facts
 
 
 def _row(put: Put, entry: Entry, now: int, streamed: bool, stamp: str | None) -> Row:
@@ -261,22 +288,41 @@ async def _within_limits(
     entered: Counter[str] = Counter()
     for did, *counts in await change.conn.execute(query.where(theirs).group_by(scores.c.did)):
         held[did], entered[did] = counts
+    more = Counter(put.did for put in puts)
+    near = [did for did in entered if entered[did] + more[did] > MAX_LEADERBOARDS_PER_PLAYER]
+    entered.subtract(await _count_days(change, near))
+    today = latest_today(change.now)
     kept, opened = [], set(existing)
     for put in puts:
         key = put.published.score.leaderboard
         adds, opens = put.replaces is None, key not in opened
+        # A daily has a checked game for every date, so those to come must be limited too.
+        daily = put.published.daily
+        is_free = put.published.checker and (not daily or key.game <= today)
         if (adds and held[put.did] >= MAX_SCORES_PER_PLAYER) or (
-            opens and not put.published.checker and entered[put.did] >= MAX_LEADERBOARDS_PER_PLAYER
+            opens and not is_free and entered[put.did] >= MAX_LEADERBOARDS_PER_PLAYER
         ):
             change.counts[Count.OVER_LIMIT] += 1
             # The record that it replaces has left the repo all the same.
             await remove_scores(change, [put.replaces] if put.replaces else [])
             continue
         held[put.did] += adds
-        entered[put.did] += opens
+        entered[put.did] += opens and not (daily and is_free)
         opened.add(key)
         kept.append(put)
     return kept
+
+
+async def _count_days(change: Change, dids: Collection[str]) -> dict[str, int]:
+    """On how many days that have begun each of these players has a score."""
+    if not dids:
+        return {}
+    query = (
+        select(scores.c.did, func.count(scores.c.leaderboard_id.distinct()))
+        .select_from(SCORES_WITH_LEADERBOARDS)
+        .where(one_of(change.conn, scores.c.did, dids), has_begun(change.now))
+    )
+    return await fetch_dict(change.conn, query.group_by(scores.c.did))
 
 
 async def _leaderboard_ids(change: Change, puts: list[Put]) -> dict[LeaderboardKey, int]:

@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import BigInteger, and_, cast, func, select, tuple_
+from sqlalchemy import BigInteger, ColumnElement, Select, and_, cast, func, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.record import LeaderboardKey
 from indexer.scores.verdict import Trust
 from indexer.store.db.database import Database
+from indexer.store.ranking.game_order import game_order
 from indexer.store.ranking.sort_keys import Period, slot
 from indexer.store.tables import leaderboards, tallies
 from indexer.store.views.scores import on_sites
@@ -36,6 +37,7 @@ class IndexedSite:
 
 
 _KEY = tuple(leaderboards.c[LeaderboardKey._fields])
+NAME_ORDER = (leaderboards.c.site, leaderboards.c.game_order, *_KEY[1:])
 _EVERYONE = and_(
     tallies.c.leaderboard_id == leaderboards.c.id, tallies.c.slot == slot(Period.ALL, Trust.CLAIMED)
 )
@@ -64,11 +66,16 @@ async def find_leaderboard(
 
 
 async def list_leaderboards(
-    conn: AsyncConnection, sites: Collection[str] | None, after: LeaderboardKey | None, limit: int
+    conn: AsyncConnection,
+    sites: Collection[str] | None,
+    after: LeaderboardKey | None,
+    limit: int,
+    *,
+    with_daily: bool,
 ) -> list[Leaderboard]:
-    query = _PLAYED.where(*on_sites(sites)).order_by(*_KEY).limit(limit)
+    query = _listed(sites, with_daily).order_by(*NAME_ORDER).limit(limit)
     if after:
-        query = query.where(tuple_(*_KEY) > tuple(after))
+        query = query.where(_comes_after(after))
     return [_from_row(row) for row in await conn.execute(query)]
 
 
@@ -77,14 +84,25 @@ async def list_recent_leaderboards(
     sites: Collection[str] | None,
     after: tuple[int, LeaderboardKey] | None,
     limit: int,
+    *,
+    with_daily: bool,
 ) -> list[Leaderboard]:
     """The most lately played first. `after` is the `last_played` and key of the last one seen."""
     played = leaderboards.c.last_played
-    query = _PLAYED.where(*on_sites(sites)).order_by(played.desc(), *_KEY).limit(limit)
+    query = _listed(sites, with_daily).order_by(played.desc(), *NAME_ORDER).limit(limit)
     if after:
         time, key = after
-        query = query.where(played <= time, (played < time) | (tuple_(*_KEY) > tuple(key)))
+        query = query.where(played <= time, (played < time) | _comes_after(key))
     return [_from_row(row) for row in await conn.execute(query)]
+
+
+def _listed(sites: Collection[str] | None, with_daily: bool) -> Select[Any]:
+    query = _PLAYED.where(*on_sites(sites))
+    return query if with_daily else query.where(~leaderboards.c.daily)
+
+
+def _comes_after(key: LeaderboardKey) -> ColumnElement[bool]:
+    return tuple_(*NAME_ORDER) > (key.site, game_order(key.game), *key[1:])
 
 
 async def list_sites(

@@ -8,8 +8,9 @@ from sqlalchemy import ColumnElement, Select, and_, case, literal, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.verdict import Trust
-from indexer.store.ranking.sort_keys import Period, slot
+from indexer.store.ranking.sort_keys import Period, slot, tie_start
 from indexer.store.tables import bests, leaderboards, players, scores, tallies
+from indexer.store.views.leaderboards import NAME_ORDER
 from indexer.store.views.scores import (
     SHOWN_PROFILE,
     SHOWN_SCORES,
@@ -17,7 +18,7 @@ from indexer.store.views.scores import (
     on_sites,
     read_scores,
 )
-from indexer.store.views.standings import count_ahead
+from indexer.store.views.standings import count_ahead_of_each
 
 MAX_BESTS = 100
 
@@ -33,6 +34,7 @@ class Player:
 @dataclass(frozen=True, slots=True)
 class PersonalBest:
     rank: int
+    place: int
     players: int
     score: ShownScore
 
@@ -71,7 +73,7 @@ async def find_did(conn: AsyncConnection, actor: str) -> str | None:
 async def read_bests(
     conn: AsyncConnection, did: str, scope: Scope, floor: Trust | None
 ) -> list[PersonalBest]:
-    """Of all time, most played leaderboards first. With no floor, each at its default trust."""
+    """Most played leaderboards first, and no daily. With no floor, each at its default trust."""
     has_checker = leaderboards.c.checker.is_not(None)
     default = case(
         (has_checker, slot(Period.ALL, Trust.CHECKED)), else_=slot(Period.ALL, Trust.CLAIMED)
@@ -88,19 +90,20 @@ async def read_bests(
         )
         # The sum keeps the planner from reading a whole leaderboard through the index of sort keys.
         .where(bests.c.did == did, bests.c.slot + 0 == wanted, *scope.conditions())
-        .where(~leaderboards.c.hidden)
-        .order_by(tallies.c.players.desc(), bests.c.leaderboard_id)
+        .where(~leaderboards.c.hidden, ~leaderboards.c.daily)
+        .order_by(tallies.c.players.desc(), *NAME_ORDER)
         .limit(MAX_BESTS)
     )
     rows = (await conn.execute(own)).all()
     found = await read_scores(conn, [row.uri for row in rows])
     ranked = []
     for row in rows:
-        ahead = await count_ahead(
-            conn, {"leaderboard": row.leaderboard_id, "slot": row.slot}, row.sort_key
-        )
-        ranked.append(PersonalBest(1 + ahead, row.players, found[row.uri]))
-    return sorted(ranked, key=lambda best: (-best.players, best.score.leaderboard))
+        view = {"leaderboard": row.leaderboard_id, "slot": row.slot}
+        keys = (row.sort_key, tie_start(row.sort_key))
+        ahead = await count_ahead_of_each(conn, view, keys)
+        rank, place = (1 + ahead[key] for key in keys)
+        ranked.append(PersonalBest(rank, place, row.players, found[row.uri]))
+    return ranked
 
 
 async def read_history(

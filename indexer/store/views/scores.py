@@ -105,18 +105,23 @@ async def read_scores(conn: AsyncConnection, uris: Collection[str]) -> dict[str,
     return {row.uri: ShownScore.from_row(row) for row in rows.all()}
 
 
-async def read_record_times(conn: AsyncConnection, leaderboard_id: int) -> list[ShownScore]:
-    """Each witnessed time that beat all before it, oldest first. Only times are witnessed."""
+async def read_record_times(
+    conn: AsyncConnection, leaderboard_id: int, higher_is_better: bool
+) -> list[ShownScore]:
+    """Each witnessed score that beat all before it, oldest first."""
     witnessed = (
         scores.c.leaderboard_id == leaderboard_id,
         # A partial index serves only a condition that is written out.
         scores.c.trust == literal_column(str(Trust.WITNESSED.value)),
         scores.c.shown,
     )
-    order = scores.c["created", "value"]
-    standing = func.min(scores.c.value).over(order_by=tuple(order), rows=(None, -1))
-    times = select(*order, standing.label("standing")).where(*witnessed).subquery()
-    fell = times.c.standing.is_(None) | (times.c.value < times.c.standing)
+    # Lower is better. A complement cannot overflow, as a negation can.
+    merit = scores.c.value.bitwise_not() if higher_is_better else scores.c.value
+    order = (scores.c.created, merit)
+    standing = func.min(merit).over(order_by=order, rows=(None, -1))
+    columns = (scores.c.created, merit.label("merit"), standing.label("standing"))
+    times = select(*columns).where(*witnessed).subquery()
+    fell = times.c.standing.is_(None) | (times.c.merit < times.c.standing)
     latest = select(times.c.created).where(fell).order_by(times.c.created.desc())
     moments = (await conn.scalars(latest.limit(MAX_RECORD_TIMES))).all()
 

@@ -6,7 +6,16 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import ColumnElement, FromClause, LargeBinary, Select, bindparam, func, select
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    LargeBinary,
+    Select,
+    bindparam,
+    func,
+    select,
+    union_all,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -32,6 +41,13 @@ _FOLLOWING = (
     .order_by(bests.c.sort_key)
     .limit(bindparam("limit"))
 )
+_UP_TO = (
+    select(*bests.c[Standing._fields])
+    .where(*_IN_VIEW, bests.c.sort_key <= bindparam("sort_key"))
+    .order_by(bests.c.sort_key.desc())
+    .limit(bindparam("limit"))
+)
+_NEIGHBOURS = union_all(select(_UP_TO.subquery()), select(_FOLLOWING.subquery()))
 # Subqueries and the sum keep a planner that has no statistics yet from reading the whole
 # leaderboard for each player, through the index of sort keys.
 _OF_PLAYER = (
@@ -58,6 +74,14 @@ async def read_following(
 ) -> list[Standing]:
     rows = await conn.execute(_FOLLOWING, {**view, "sort_key": sort_key, "limit": limit})
     return list(map(Standing._make, rows.all()))
+
+
+async def read_neighbours(
+    conn: AsyncConnection, view: View, sort_key: bytes, reach: int
+) -> list[Standing]:
+    """In order: so many rows that end with this sort key, and as many after it."""
+    rows = await conn.execute(_NEIGHBOURS, {**view, "sort_key": sort_key, "limit": reach})
+    return sorted(map(Standing._make, rows.all()))
 
 
 async def read_standings_of(

@@ -11,7 +11,7 @@ from yarl import URL
 
 from indexer.checkers.installed import CHECKERS
 from indexer.coordination.cache import digest
-from indexer.queries.standings import Circle, Page, Question, Ranked, Ranking, Standings
+from indexer.queries.standings import Circle, Page, Question, Ranking, Standings
 from indexer.scores.verdict import Trust
 from indexer.store.ranking.sort_keys import Period, Sort
 from indexer.web.app_keys import LEADERBOARDS, SETTINGS
@@ -21,7 +21,7 @@ from indexer.web.http.bodies import tagged_response
 from indexer.web.http.cursors import cursor_param, encode_cursor
 from indexer.web.http.endpoint import Endpoint
 from indexer.web.http.errors import InvalidRequest
-from indexer.web.http.schemas import COUNT, array_of, described, named, nullable, object_of
+from indexer.web.http.schemas import COUNT, array_of, described, named, object_of
 from indexer.web.routes import shapes
 
 MAX_INTEGER = 2**63 - 1
@@ -41,8 +41,13 @@ SORT = params.choice(
 )
 CURSOR = cursor_param("board", bytes)
 ACTOR = shapes.actor_param("actor", "A DID or handle. Adds `you`.")
+AROUND = shapes.actor_param(
+    "around",
+    "A DID or handle. The page has that player in its middle, unless `cursor` is given or they "
+    "have no row. It is also the default of `actor`.",
+)
 FOLLOWER = shapes.actor_param("follows", "A DID or handle. Only that player and those they follow.")
-VALUE = params.integer("value", "Adds `wouldRank`.", -MAX_INTEGER - 1, MAX_INTEGER)
+VALUE = params.integer("value", "Adds `wouldRank` and `wouldPlace`.", -MAX_INTEGER - 1, MAX_INTEGER)
 BBBV = params.integer("bbbv", "The 3BV that goes with `value` when `sort` is `3bvs`.", 1, 100_000)
 VERSION = params.integer("version", "From /api/live: answer at least this fresh.", 0, MAX_INTEGER)
 
@@ -78,9 +83,9 @@ async def get_board(request: web.Request) -> web.Response:
         page = _RENDERED[standings.page] = _render(standings.page)
     personal: dict[str, object] = {}
     if question.actor:
-        personal["you"] = _row_json(standings.actor) if standings.actor else None
+        personal["you"] = shapes.row_json(standings.actor) if standings.actor else None
     if question.value is not None:
-        personal["wouldRank"] = standings.value_rank
+        personal["wouldRank"], personal["wouldPlace"] = standings.prospect
     if not personal:
         return tagged_response(request, *page)
     # The two objects become one, so that the page is neither encoded nor hashed again.
@@ -108,11 +113,13 @@ def _parse_whole(query_string: str) -> _Request:
         or (Trust.CHECKED if CHECKERS.find(*topic) else Trust.CLAIMED),
         sort=SORT.get(given) or Sort.VALUE,
     )
+    cursor, around = CURSOR.get(given), AROUND.get(given)
     question = Question(
         ranking=ranking,
         limit=shapes.LIMIT.get(given) or shapes.DEFAULT_LIMIT,
-        after=(CURSOR.get(given) or [b""])[0],
-        actor=ACTOR.get(given),
+        after=cursor[0] if cursor else b"",
+        around=None if cursor else around,
+        actor=ACTOR.get(given) or around,
         value=VALUE.get(given),
         bbbv=BBBV.get(given),
     )
@@ -141,17 +148,12 @@ def _render(page: Page) -> _Rendered:
             "players": page.players,
             "pending": leaderboard.pending if leaderboard else 0,
             "cursor": encode_cursor("board", page.last_sort_key) if page.last_sort_key else None,
-            "rows": [_row_json(row) for row in page.rows],
+            "rows": [shapes.row_json(row) for row in page.rows],
         }
     )
     return _Rendered(body, digest(body))
 
 
-def _row_json(row: Ranked) -> dict[str, object]:
-    return {"rank": row.rank, **shapes.score_json(row.score)}
-
-
-ROW = named("Row", object_of({"rank": shapes.RANK, **shapes.SCORE_FIELDS}))
 LEADERBOARD = named(
     "LeaderboardPage",
     object_of(
@@ -163,13 +165,14 @@ LEADERBOARD = named(
             "players": described(COUNT, "The rows on all pages together."),
             "pending": described(COUNT, "This game's scores that await a verdict."),
             "cursor": shapes.CURSOR,
-            "rows": array_of(ROW),
-            "you": described(nullable(ROW), "The row of `actor`, wherever it falls."),
+            "rows": array_of(shapes.ROW),
+            "you": shapes.YOU,
             "wouldRank": described(
                 shapes.RANK, "The rank that `value` would take, losing any tie."
             ),
+            "wouldPlace": shapes.WOULD_PLACE,
         },
-        optional=["you", "wouldRank"],
+        optional=["you", "wouldRank", "wouldPlace"],
     ),
 )
 
@@ -182,7 +185,7 @@ ENDPOINTS = [
         required=[shapes.GAME],
         optional=[
             *(shapes.SITE, UNIT, HIGHER_IS_BETTER, PERIOD, shapes.TRUST, SORT),
-            *(shapes.LIMIT, CURSOR, ACTOR, FOLLOWER, VALUE, BBBV, VERSION),
+            *(shapes.LIMIT, CURSOR, AROUND, ACTOR, FOLLOWER, VALUE, BBBV, VERSION),
         ],
         answer=LEADERBOARD,
         refusals={502: "The appview could not be asked for `follows`.", **shapes.DATABASE_AWAY},

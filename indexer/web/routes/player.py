@@ -50,7 +50,8 @@ async def _render(
         {
             **shapes.player_json(player),
             "bests": [
-                {"rank": best.rank, "players": best.players, **_with_leaderboard(best.score)}
+                {"rank": best.rank, "place": best.place, "players": best.players}
+                | _with_leaderboard(best.score)
                 for best in bests
             ],
             "history": [
@@ -66,7 +67,7 @@ def _with_leaderboard(score: ShownScore) -> dict[str, object]:
 
 
 FIELDS = {**shapes.KEY_FIELDS, **shapes.SCORE_FIELDS}
-BESTS = array_of(named("Best", object_of({"rank": shapes.RANK, "players": COUNT, **FIELDS})))
+BESTS = array_of(named("Best", object_of({**shapes.RANK_FIELDS, "players": COUNT, **FIELDS})))
 HISTORY = array_of(named("PastScore", object_of({**FIELDS, "reason": shapes.REASON})))
 
 ENDPOINTS = [

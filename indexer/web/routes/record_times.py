@@ -27,7 +27,9 @@ async def get_records(request: web.Request) -> web.Response:
 
 async def _render(conn: AsyncConnection, topic: Topic) -> bytes:
     leaderboard = await find_leaderboard(conn, topic, None, None)
-    records = await read_record_times(conn, leaderboard.id) if leaderboard else []
+    if leaderboard is None:
+        return _to_json(topic, None, [])
+    records = await read_record_times(conn, leaderboard.id, leaderboard.key.higher_is_better)
     return _to_json(topic, leaderboard, records)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from indexer.checkers.installed import CHECKERS
-from indexer.queries.standings import MAX_LIMIT
+from indexer.queries.standings import MAX_LIMIT, Ranked
 from indexer.scores.record import LeaderboardKey
 from indexer.scores.syntax import COLLECTION, is_did, is_handle, score_uri, split_score_uri
 from indexer.scores.verdict import Flag, Reason, Trust
@@ -23,6 +23,7 @@ from indexer.web.http.schemas import (
     described,
     named,
     nullable,
+    object_of,
     one_of,
 )
 
@@ -90,6 +91,10 @@ def empty_leaderboard(
 CURSOR = described(nullable(STRING), "Asks for the next page; null on the last.")
 LAST_PLAYED = described(STRING, "The newest `createdAt`, or that score's arrival if earlier.")
 RANK: Schema = {"type": "integer", "minimum": 1}
+RANK_FIELDS = {
+    "rank": described(RANK, "The position in the order, which no two rows share."),
+    "place": described(RANK, "One more than the number of better values, so equal ones share it."),
+}
 TRUST_LEVEL = named("Trust", one_of(*(trust.label for trust in Trust)))
 REASON = described(nullable(named("Reason", one_of(*Reason))), "What held the score's trust down.")
 
@@ -161,3 +166,12 @@ def score_json(score: ShownScore) -> dict[str, object]:
         "hasReplay": score.has_replay,
         "reviewed": score.reviewed,
     }
+
+
+ROW = named("Row", object_of({**RANK_FIELDS, **SCORE_FIELDS}))
+YOU = described(nullable(ROW), "The row of `actor`, wherever it falls.")
+WOULD_PLACE = described(RANK, "The place that `value` would take, sharing any tie.")
+
+
+def row_json(row: Ranked) -> dict[str, object]:
+    return {"rank": row.rank, "place": row.place, **score_json(row.score)}

@@ -6,6 +6,8 @@ export type AnySchema =
   | BoardsRuling
   | Case
   | DailyBoard
+  | DailySpread
+  | DailyStreak
   | Decision
   | DecisionKind
   | Dossier
@@ -48,6 +50,7 @@ export type AnySchema =
   | SiteManifest
   | SitesPage
   | Sort
+  | SpreadBin
   | StartedRun
   | Status
   | Trust
@@ -64,6 +67,8 @@ export type AnySchema =
   | GetRecordsQuery
   | FollowBoardQuery
   | GetDailyQuery
+  | GetDailySpreadQuery
+  | GetDailyStreakQuery
   | GetQueueQuery
   | GetEvidenceQuery
   | GetDossierQuery
@@ -116,7 +121,14 @@ export type TrustFloor = "claimed" | "checked" | "replayed" | "witnessed";
 export type Sort = "value" | "3bvs";
 
 export interface Best {
+  /**
+   * The position in the order, which no two rows share.
+   */
   rank: number;
+  /**
+   * One more than the number of better values, so equal ones share it.
+   */
+  place: number;
   players: number;
   site: string;
   /**
@@ -270,6 +282,95 @@ export interface DailyBoard {
    * The cell that is dug first.
    */
   first: number;
+}
+export interface DailySpread {
+  date: string;
+  players: number;
+  /**
+   * The day's results that await a verdict.
+   */
+  pending: number;
+  /**
+   * At most 20.
+   */
+  bins: SpreadBin[];
+  /**
+   * Other players with a worse value than `value`, or else than `you`.
+   */
+  slower: number | null;
+  /**
+   * The row of `actor`, wherever it falls.
+   */
+  you?: Row | null;
+  /**
+   * The place that `value` would take, sharing any tie.
+   */
+  wouldPlace?: number;
+}
+export interface SpreadBin {
+  from: number;
+  /**
+   * Just past its values. Null takes in all slower ones.
+   */
+  to: number | null;
+  players: number;
+}
+export interface Row {
+  /**
+   * The position in the order, which no two rows share.
+   */
+  rank: number;
+  /**
+   * One more than the number of better values, so equal ones share it.
+   */
+  place: number;
+  did: string;
+  /**
+   * Null if it is masked, or the appview has verified none.
+   */
+  handle: string | null;
+  displayName: string | null;
+  /**
+   * The https URL of a thumbnail.
+   */
+  avatar: string | null;
+  uri: string;
+  value: number;
+  /**
+   * As the record has it.
+   */
+  createdAt: string;
+  detail: string | null;
+  trust: Trust;
+  /**
+   * The site, if it is `witnessed` by that site's key and not by an instance.
+   */
+  vouchedBy: string | null;
+  flags: Flag[];
+  /**
+   * The board's 3BV, once it has been regenerated.
+   */
+  bbbv: number | null;
+  hasReplay: boolean;
+  /**
+   * A moderator has approved this version of the record.
+   */
+  reviewed: boolean;
+}
+export interface DailyStreak {
+  /**
+   * Every date with a result that counts, newest first.
+   */
+  played: string[];
+  /**
+   * Those that were played on the day itself.
+   */
+  days: string[];
+  /**
+   * The latest unbroken run of `days`; 0 once a day is missed.
+   */
+  current: number;
+  longest: number;
 }
 export interface Decision {
   id: number;
@@ -543,41 +644,10 @@ export interface LeaderboardPage {
    * The rank that `value` would take, losing any tie.
    */
   wouldRank?: number;
-}
-export interface Row {
-  rank: number;
-  did: string;
   /**
-   * Null if it is masked, or the appview has verified none.
+   * The place that `value` would take, sharing any tie.
    */
-  handle: string | null;
-  displayName: string | null;
-  /**
-   * The https URL of a thumbnail.
-   */
-  avatar: string | null;
-  uri: string;
-  value: number;
-  /**
-   * As the record has it.
-   */
-  createdAt: string;
-  detail: string | null;
-  trust: Trust;
-  /**
-   * The site, if it is `witnessed` by that site's key and not by an instance.
-   */
-  vouchedBy: string | null;
-  flags: Flag[];
-  /**
-   * The board's 3BV, once it has been regenerated.
-   */
-  bbbv: number | null;
-  hasReplay: boolean;
-  /**
-   * A moderator has approved this version of the record.
-   */
-  reviewed: boolean;
+  wouldPlace?: number;
 }
 export interface ListedSite {
   site: string;
@@ -1064,6 +1134,10 @@ export interface GetBoardQuery {
    */
   cursor?: string;
   /**
+   * A DID or handle. The page has that player in its middle, unless `cursor` is given or they have no row. It is also the default of `actor`.
+   */
+  around?: string;
+  /**
    * A DID or handle. Adds `you`.
    */
   actor?: string;
@@ -1072,7 +1146,7 @@ export interface GetBoardQuery {
    */
   follows?: string;
   /**
-   * Adds `wouldRank`.
+   * Adds `wouldRank` and `wouldPlace`.
    */
   value?: number;
   /**
@@ -1179,6 +1253,30 @@ export interface GetDailyQuery {
    * The day, as YYYY-MM-DD.
    */
   date: string;
+}
+export interface GetDailySpreadQuery {
+  /**
+   * The day, as YYYY-MM-DD.
+   */
+  date: string;
+  /**
+   * A DID or handle. Adds `you`.
+   */
+  actor?: string;
+  /**
+   * A result in milliseconds. Adds `wouldPlace`.
+   */
+  value?: number;
+}
+export interface GetDailyStreakQuery {
+  /**
+   * A DID or handle.
+   */
+  actor: string;
+  /**
+   * The player's own today; by default that of the last time zone.
+   */
+  date?: string;
 }
 export interface GetQueueQuery {
   /**

@@ -25,23 +25,32 @@ RECENT_FIRST = params.choice(
     "`name` (the default) is by site and game; `recent` has the most lately played first.",
     {"name": False, "recent": True},
 )
-CURSOR = cursor_param("games", str, str, str, bool)
-RECENT_CURSOR = cursor_param("recent-games", int, str, str, str, bool)
+# Earlier releases listed games in another order, so their cursors had other names.
+CURSOR = cursor_param("games-2", str, str, str, bool)
+RECENT_CURSOR = cursor_param("recent-games-2", int, str, str, str, bool)
 
 
 async def list_games(request: web.Request) -> web.Response:
-    """Every leaderboard that has a row. The counts leave out rejected scores."""
+    """Every leaderboard that has a row, but the daily's only if `site` names it.
+
+    The counts leave out rejected scores.
+    """
     given, gate = request.query, request.app[GATE]
-    sites = shapes.listed_sites(request.app[SETTINGS], shapes.ANY_SITE.get(given))
+    site = shapes.ANY_SITE.get(given)
+    sites, with_daily = shapes.listed_sites(request.app[SETTINGS], site), site is not None
     limit = shapes.LIMIT.get(given) or shapes.DEFAULT_LIMIT
     if recent_first := RECENT_FIRST.get(given):
         cursor = RECENT_CURSOR.get(given)
         place = (cursor[0], LeaderboardKey(*cursor[1:])) if cursor else None
-        leaderboards = await gate.read(list_recent_leaderboards, sites, place, limit + 1)
+        leaderboards = await gate.read(
+            list_recent_leaderboards, sites, place, limit + 1, with_daily=with_daily
+        )
     else:
         cursor = CURSOR.get(given)
         after = LeaderboardKey(*cursor) if cursor else None
-        leaderboards = await gate.read(list_leaderboards, sites, after, limit + 1)
+        leaderboards = await gate.read(
+            list_leaderboards, sites, after, limit + 1, with_daily=with_daily
+        )
     manifests = await gate.read(read_manifests, frozenset(one.key.site for one in leaderboards))
     answer = {
         "games": [
@@ -73,8 +82,8 @@ def _looks(manifest: Manifest | None, game: str) -> dict[str, object]:
 
 def _cursor(last: Leaderboard, recent_first: bool | None) -> str:
     if recent_first:
-        return encode_cursor("recent-games", last.last_played, *last.key)
-    return encode_cursor("games", *last.key)
+        return encode_cursor("recent-games-2", last.last_played, *last.key)
+    return encode_cursor("games-2", *last.key)
 
 
 LOOKS = {
