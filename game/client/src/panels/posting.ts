@@ -55,7 +55,16 @@ export interface OfferedState {
   reason?: string | null;
   /** The time that would be posted, which for a late win may be the server's. */
   ms?: number;
+  /** Whether it is still to be posted or discarded. */
+  waiting?: boolean;
+  /** Its score, once posted and until that is deleted. */
+  uri?: string;
 }
+
+/** On Bluesky the word means something else, so this stands wherever a time is posted. */
+export const NOT_A_POST = "A posted score is not a Bluesky post.";
+
+const notAPost = () => el("p", { class: "muted not-a-post" }, NOT_A_POST);
 
 const SIGNED_IN_SHOWS_MS = 2500;
 /** A timer for longer than about 24 days would fire at once. */
@@ -89,6 +98,7 @@ class Posting {
     this.parts.summary,
     this.parts.limit,
     this.parts.list,
+    notAPost(),
   );
 
   constructor(private readonly slots: Slots) {
@@ -119,9 +129,12 @@ class Posting {
     const parked = this.offered && readParked(this.offered);
     if (!parked) return { witnessed: false };
     const witness = witnessOf(parked);
-    if (witness === "awaited" && this.reporting.has(parked.rkey)) return { witnessed: null };
+    const fate = { waiting: isWaiting(parked), uri: parked.deleted ? undefined : parked.uri };
+    if (witness === "awaited" && this.reporting.has(parked.rkey)) {
+      return { witnessed: null, ...fate };
+    }
     const reason = parked.verdict?.reason;
-    return { witnessed: witness === "witnessed", reason, ms: timeToPost(parked) };
+    return { witnessed: witness === "witnessed", reason, ms: timeToPost(parked), ...fate };
   }
 
   offer(clear: Clear): void {
@@ -136,7 +149,7 @@ class Posting {
     this.codeFailed = false; // A fetch that failed during the game is worth another try.
     void this.report(parked);
     const { verdict, actions } = this.parts;
-    fill(this.slots.result, el("div", { class: "posting" }, verdict, actions));
+    fill(this.slots.result, el("div", { class: "posting" }, verdict, actions, notAPost()));
     this.render();
   }
 

@@ -52,6 +52,10 @@ export function readPermalink(site: Site, query: URLSearchParams): Permalink | u
   };
 }
 
+/** Whether a link asks for a race, however broken its ghost may be. */
+export const asksForRace = (query: URLSearchParams) =>
+  ["race", "ghost", "by"].some((name) => query.has(name));
+
 const LONGEST_QUOTE = 24;
 
 /** The parts of a query, such as `size=kl`, that name nothing and so had no say in `game`. */

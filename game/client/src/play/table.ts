@@ -33,6 +33,9 @@ export interface TableListener {
 
 export type Missing = "slow" | "failed";
 
+/** Which finished games are gone back to. */
+export type Finished = "none" | "just-won" | "any";
+
 export type Standing = "no-board" | "connecting" | "witnessed" | "unwitnessed" | "practice";
 
 /** How long a new game, and then its first dig, wait for a run that is still on its way. */
@@ -132,15 +135,16 @@ export class Table {
   }
 
   /**
-   * Goes back to a saved game, whose clock has been running, unless it was lost or won long ago.
+   * Goes back to a saved game, whose clock has been running, if it is unfinished or among `also`.
    * Without a `pose`, the camera turns to where the player last was.
    */
-  resume(saved: Saved, pose?: readonly number[], { evenIfWon = true } = {}): boolean {
+  resume(saved: Saved, pose?: readonly number[], also: Finished = "just-won"): boolean {
     const { site, saves } = this;
     const state = stateOf(site, saved);
     const lastMoveAt = saved.startedAt + saved.moves[saved.moves.length - 2];
     const justWon = state === "won" && Date.now() - lastMoveAt < WIN_KEPT_MS;
-    if (state !== "playing" && !(evenIfWon && justWon)) return false;
+    const fits = { none: false, "just-won": justWon, any: true }[also];
+    if (state !== "playing" && !fits) return false;
     const id = idOf(saved);
     if (this.gameId !== id) this.leave();
     saves.keep(saved);

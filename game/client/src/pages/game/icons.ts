@@ -9,4 +9,5 @@ export const ICONS = {
   link: "M10 14l4-4M11 7l1.5-1.5a4.2 4.2 0 016 6L17 13M13 17l-1.5 1.5a4.2 4.2 0 01-6-6L7 11",
   plus: "M12 5v14M5 12h14",
   ranks: "M9 20V5h6v15M3 20v-9h6m6 3h6v6H3",
+  share: "M12 15V3M8 7l4-4 4 4M5 12v8h14v-8",
 } as const;

@@ -1,11 +1,18 @@
 import { findGame, type Game, SITES } from "../../engine/catalog.ts";
 import { gameName } from "../../panels/figures.ts";
 import type { Memory } from "../../play/memory.ts";
-import { linkedGame, type Permalink, permalink, readPermalink } from "../../play/permalink.ts";
+import {
+  asksForRace,
+  linkedGame,
+  type Permalink,
+  permalink,
+  readPermalink,
+} from "../../play/permalink.ts";
 import { slotOf } from "../../play/saved-games.ts";
 import type { Session } from "../../play/session.ts";
 import { dealOf, idOf, isOver, type Saved } from "../../play/snapshot.ts";
 import type { Table } from "../../play/table.ts";
+import { signInAnswer } from "../../shell/return-address.ts";
 import { isObject } from "../../shell/storage.ts";
 import { LeftGames } from "./left-games.ts";
 import type { Stage } from "./stage.ts";
@@ -20,6 +27,11 @@ function inHistory(): Record<string, unknown> {
   const state: unknown = history.state;
   return isObject(state) ? state : {};
 }
+
+/** Whether Back or Forward loaded this page, as on the return from a game's review. */
+const cameBack = () =>
+  (performance.getEntriesByType("navigation") as PerformanceNavigationTiming[]).at(0)?.type ===
+  "back_forward";
 
 /** Chooses the game that a page opens on, and keeps a way back to each one left unfinished. */
 export class Resumer {
@@ -75,9 +87,14 @@ export class Resumer {
     const { site } = table.game;
     const query = new URLSearchParams(location.search);
     const link = readPermalink(site, query);
+    // Back returns to this tab's result, and so does a reload of a race's.
+    const returnsTo = (saved: Saved) =>
+      idOf(saved) === inHistory().game && (cameBack() || asksForRace(query));
     if (link) {
       const saved = table.saves.find((one) => one.practice && isLinked(one, link));
-      if (!saved || !table.resume(saved, this.poseOf(saved), { evenIfWon: false })) {
+      // A trip through sign-in loses the history entry.
+      const also = saved && (returnsTo(saved) || signInAnswer()) ? "any" : "none";
+      if (!saved || !table.resume(saved, this.poseOf(saved), also)) {
         table.practise(link);
       }
       return;
@@ -87,7 +104,8 @@ export class Resumer {
     // This tab's own game comes first, since another tab may have played a different one since.
     for (const saved of [table.saves.withId(inHistory().game), latest]) {
       const fits = saved && !saved.practice && saved.game === (asked?.id ?? saved.game);
-      if (fits && table.resume(saved, this.poseOf(saved))) return;
+      if (!fits) continue;
+      if (table.resume(saved, this.poseOf(saved), returnsTo(saved) ? "any" : "just-won")) return;
     }
     table.newGame(asked ?? table.game);
   }

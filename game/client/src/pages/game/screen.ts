@@ -7,29 +7,26 @@ import { type Game, hasHardGames, type Site, SITES } from "../../engine/catalog.
 import { type OnDemand, onDemand } from "../../engine/on-demand.ts";
 import type { Ruling } from "../../engine/referee.ts";
 import type { Field } from "../../engine/rules.ts";
-import { onAccountChange } from "../../network/account.ts";
 import { nameOf, surfaceNoun } from "../../panels/figures.ts";
 import { GLOSSARY } from "../../panels/glossary.ts";
 import { mountLeaderboard } from "../../panels/leaderboard.ts";
-import { mountPosting } from "../../panels/posting.ts";
 import { actionFor, canHold } from "../../play/controls.ts";
 import { Dealer } from "../../play/dealer.ts";
 import { Forge } from "../../play/forge.ts";
-import { keepGame } from "../../play/history/keep.ts";
 import { Memory } from "../../play/memory.ts";
 import { gameOrDefault, ignoredParameters, linkedGame, permalink } from "../../play/permalink.ts";
 import type { Session } from "../../play/session.ts";
 import { type Missing, Table, type TableListener } from "../../play/table.ts";
-import { el, iconButton } from "../../shell/dom.ts";
+import { type Child, iconButton } from "../../shell/dom.ts";
 import { canReload, notLoaded, promptly } from "../../shell/missing-code.ts";
 import { openPage } from "../../shell/page.ts";
+import { Ending, type EndingCommands } from "./ending/ending.ts";
 import { howTo } from "./how-to.ts";
 import { Hud } from "./hud.ts";
 import { ICONS } from "./icons.ts";
 import { type KeyCommands, listenToKeys, takeAim } from "./keys.ts";
-import { Rank } from "./rank.ts";
+import { Starter } from "./race/starter.ts";
 import { Readout } from "./readout.ts";
-import { lossCard, type ResultCommands, winCard } from "./result.ts";
 import { ENDED_ELSEWHERE, Resumer } from "./resumer.ts";
 import { Stage } from "./stage.ts";
 import { Toolbar } from "./toolbar.ts";
@@ -40,7 +37,7 @@ const TAKE_HINT = "Show the hint";
 const PREPARE_AFTER_MS = 15_000;
 
 /** The page of either game: it passes input to the table, and shows what comes of it. */
-export class GameScreen implements TableListener, KeyCommands, ResultCommands {
+export class GameScreen implements TableListener, KeyCommands, EndingCommands {
   private readonly memory: Memory;
   private readonly stage: Stage;
   private readonly view: BoardView;
@@ -49,14 +46,12 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   private readonly toolbar: Toolbar;
   private readonly readout = new Readout((meaning) => this.say(meaning));
   private readonly leaderboard: ReturnType<typeof mountLeaderboard>;
-  private readonly posting: ReturnType<typeof mountPosting>;
-  private readonly postingSlot = el("div", { class: "posting-slot" });
+  private readonly starter: Starter;
+  private readonly ending: Ending;
   private readonly tutor: OnDemand<Tutor>;
   private readonly cabinet: Cabinet;
   private readonly resumer: Resumer;
   private ranked: Game;
-  /** The rank on the win card, while there is one. */
-  private rank: Rank | null = null;
   /** The controls that the how-to card describes. A surface's own come with its code. */
   private explained: Controls | undefined;
   private warnedOfStorage = false;
@@ -84,12 +79,12 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     this.stage.bottom.append(this.readout.element, this.toolbar.actions);
     this.ranked = game;
     this.leaderboard = mountLeaderboard(this.stage.leaderboard, game);
-    this.posting = mountPosting({
-      account: this.stage.account,
-      result: this.postingSlot,
-      revealAccount: () => this.showRanks(),
-      changed: () => this.updateStanding(),
+    this.starter = new Starter(site, this.stage.top, {
+      retry: () => this.retry(),
+      rivalChanged: () => this.showResult(),
+      arrived: () => this.changed(),
     });
+    this.ending = new Ending(this.stage, this.memory, this.starter, this);
 
     const forge = new Forge();
     if (hasHardGames(site)) void forge.startWorker();
@@ -108,12 +103,11 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   /** The server may be gone by the time these are needed. */
   private prepare(): void {
     void promptly(this.tutor);
-    void this.posting.prepare();
+    this.ending.prepare();
   }
 
   private listen(): void {
     listenToKeys(this.table, this.view, this);
-    onAccountChange(() => void this.rank?.ask());
     this.view.input = {
       gesture: (gesture, cell) => this.gesture(gesture, cell),
       canHold: (cell) =>
@@ -168,7 +162,8 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   retry(): void {
     const { session } = this.table;
     if (!session) return;
-    history.replaceState(null, "", permalink(session.deal));
+    const address = this.starter.isRace(session) ? location.href : permalink(session.deal);
+    history.replaceState(null, "", address);
     this.table.practise(session.deal, session.surface);
   }
 
@@ -206,6 +201,13 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
       this.cabinet.showcase?.show("board");
       if (session.lastGuess) tutor.revisit(session, session.lastGuess);
     });
+  }
+
+  explainLoss(session: Session, show: (why?: Child) => void): void {
+    const { lastGuess } = session;
+    const explain = (tutor?: Tutor) => show(lastGuess && tutor?.explainLoss(session, lastGuess));
+    explain(this.tutor.ready);
+    if (!this.tutor.ready) this.withTutor("The proof", explain);
   }
 
   /** Does nothing if the player has played on, or left the game, before the tutor arrives. */
@@ -250,12 +252,12 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     this.stage.hideNote();
     if (this.stage.cardKind !== "how-to") this.stage.hideCard();
     document.title = document.title.replace(/on a .*/, `on a ${surfaceNoun(game)}`);
-    this.rank = null;
-    this.posting.withdraw();
+    this.ending.withdraw();
+    this.starter.readAddress();
     this.resumer.update();
     if (game !== this.ranked) this.leaderboard.show((this.ranked = game));
     if (session) this.prepare();
-    if (session?.over) this.finish(session);
+    if (session?.over) this.ending.finish(session);
     this.changed();
   }
 
@@ -296,7 +298,7 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
       this.stage.hideNote();
     }
     if (session.over) {
-      this.finish(session);
+      this.ending.finish(session);
     } else if (ruling.guess) {
       this.say("That was a guess: nothing proved it safe.", "Show me why", () => this.showWhy());
     } else if (first && !session.deal.practice && session.bbbv < session.deal.game.bbbvFloor) {
@@ -325,6 +327,7 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     this.updateStanding();
     this.updateReadout();
     this.cabinet.follow(session);
+    this.starter.race?.follow(session);
     if (this.ignored.length > 0 && !this.table.bare) {
       const wrong = this.ignored.splice(0).join(", ");
       this.say(`There is no board with ${wrong}, so the link opened ${nameOf(game)} without it.`);
@@ -332,12 +335,11 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
   }
 
   /** Once a game is won, the badge and the rank follow what the server has said of it. */
-  private updateStanding(): void {
+  updateStanding(): void {
     const { standing, session } = this.table;
-    const state = this.posting.offeredState;
+    const state = this.ending.update();
     const unsigned = standing === "witnessed" && session?.counts && state.witnessed === false;
     this.readout.showBadge(unsigned ? "unsigned" : standing);
-    this.rank?.update(state);
   }
 
   private updateReadout(): void {
@@ -345,40 +347,16 @@ export class GameScreen implements TableListener, KeyCommands, ResultCommands {
     this.readout.update(this.table, this.field, facing, reticle);
   }
 
-  private finish(session: Session): void {
-    if (session.counts) {
-      // First of all, since the server's clock runs until it hears of the win.
-      this.posting.offer(session.clear);
-      this.memory.recordTime(session.deal.game, session.ms);
-    }
-    keepGame(session);
-    this.showResult(session);
-  }
-
-  private showResult(session: Session): void {
-    const { deal, lastGuess } = session;
-    const wide = deal.game.width > deal.game.height;
-    this.view.reticle = false;
-    if (session.field.state === "lost" && lastGuess) {
-      for (const cell of session.field.exploded) this.view.pulse(cell);
-      const show = (tutor?: Tutor) => {
-        const why = tutor?.explainLoss(session, lastGuess);
-        this.stage.showCard("loss", lossCard(session, why, this), wide);
-      };
-      show(this.tutor.ready);
-      if (!this.tutor.ready) this.withTutor("The proof", show);
-    } else {
-      const rank = (this.rank ??= new Rank(session));
-      const context = { best: this.memory.best(deal.game), rank, posting: this.postingSlot };
-      this.stage.showCard("win", winCard(session, context, this), wide);
-    }
-  }
-
   private closeHowTo(): void {
     if (this.stage.cardKind !== "how-to") return;
     this.memory.prefer({ seenHowTo: true });
     this.stage.hideCard();
-    if (this.table.session?.over) this.showResult(this.table.session);
+    this.showResult();
+  }
+
+  private showResult(): void {
+    const { session } = this.table;
+    if (session?.over && this.stage.cardKind !== "how-to") this.ending.showCard(session);
   }
 
   private say(text: string, offer?: string, accept?: () => void): void {

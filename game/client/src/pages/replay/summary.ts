@@ -10,20 +10,19 @@ import {
   whoWins,
 } from "../../panels/figures.ts";
 import { term } from "../../panels/glossary.ts";
-import { openingUrl, playerUrl, replayUrl } from "../../panels/links.ts";
+import { openingUrl, playerUrl } from "../../panels/links.ts";
 import { avatar, displayName, verifiedName } from "../../panels/people.ts";
 import { stats } from "../../panels/stats.ts";
 import { explainCode } from "../../panels/reasons.ts";
 import { REVIEWED, reviewedMark, TRUST, trustBadge } from "../../panels/verdicts.ts";
-import { permalink } from "../../play/permalink.ts";
-import { type Child, el, fitted, setText } from "../../shell/dom.ts";
+import { type Child, el, fitted } from "../../shell/dom.ts";
+import { actions } from "./actions.ts";
 import { selfCheck } from "./check/button.ts";
 import type { Recording } from "./recording.ts";
 import { reportButton } from "./report-button.ts";
 
 export function summary(score: FullScore, recording: Recording | null): Child[] {
   const name = displayName(score);
-  const practice = { class: "button primary", title: "A practice game, which cannot be posted" };
   return [
     el(
       "a",
@@ -47,14 +46,9 @@ export function summary(score: FullScore, recording: Recording | null): Child[] 
         el("small", { class: "muted" }, term("Hard mode", "What is hard mode?")),
     ),
     recording ? figures(score, recording) : score.detail && el("bdi", {}, score.detail),
+    actions(score, recording),
     verdict(score),
     selfCheck(score),
-    el(
-      "div",
-      { class: "replay-actions" },
-      recording && el("a", { ...practice, href: permalink(recording) }, "Play this board"),
-      copyButton(score.uri),
-    ),
     reportButton(score),
   ];
 }
@@ -83,15 +77,4 @@ function verdict({ trust, reason, flags, reviewed }: FullScore): HTMLElement {
     el("p", { class: "muted" }, unknown),
     reviewed && el("p", {}, reviewedMark({ reviewed }), " ", REVIEWED),
   );
-}
-
-function copyButton(uri: string): HTMLElement | null {
-  if (!isSecureContext) return null;
-  const button = el("button", { class: "button" }, "Copy link");
-  button.onclick = () =>
-    navigator.clipboard.writeText(location.origin + replayUrl(uri)).then(
-      () => setText(button, "Copied"),
-      () => setText(button, "Not allowed"),
-    );
-  return button;
 }

@@ -1,12 +1,12 @@
-import type { Game } from "../../engine/catalog.ts";
-import { currentAccount } from "../../network/account.ts";
-import { getLeaderboard } from "../../network/api.ts";
-import type { OfferedState } from "../../panels/posting.ts";
-import { UNRANKED } from "../../panels/verdicts.ts";
-import { whyUnranked } from "../../play/ranking.ts";
-import type { Session } from "../../play/session.ts";
-import { el, setText } from "../../shell/dom.ts";
-import { formatTime } from "../../shell/time.ts";
+import type { Game } from "../../../engine/catalog.ts";
+import { currentAccount } from "../../../network/account.ts";
+import { getLeaderboard } from "../../../network/api.ts";
+import type { OfferedState } from "../../../panels/posting.ts";
+import { UNRANKED } from "../../../panels/verdicts.ts";
+import { whyUnranked } from "../../../play/ranking.ts";
+import type { Session } from "../../../play/session.ts";
+import { el, setText } from "../../../shell/dom.ts";
+import { formatTime } from "../../../shell/time.ts";
 
 type Reading = readonly [figure: string, why?: string];
 

@@ -1,19 +1,11 @@
-import { GLOSSARY, type Term, term } from "../../panels/glossary.ts";
-import { permalink } from "../../play/permalink.ts";
-import type { Session } from "../../play/session.ts";
-import { type Child, el, iconButton, setText } from "../../shell/dom.ts";
-import { formatTime } from "../../shell/time.ts";
-import { crackedReading } from "../../panels/figures.ts";
-import { ICONS } from "./icons.ts";
+import { crackedReading } from "../../../panels/figures.ts";
+import { GLOSSARY, type Term, term } from "../../../panels/glossary.ts";
+import type { Session } from "../../../play/session.ts";
+import { type Child, el } from "../../../shell/dom.ts";
+import { formatTime } from "../../../shell/time.ts";
+import type { RaceResult } from "../race/result.ts";
+import { plural } from "../readout.ts";
 import type { Rank } from "./rank.ts";
-import { plural } from "./readout.ts";
-import { labelledButton } from "./toolbar.ts";
-
-export interface ResultCommands {
-  newGame(): void;
-  retry(): void;
-  showWhy(): void;
-}
 
 export interface WinContext {
   best: number | undefined;
@@ -26,18 +18,21 @@ export interface WinContext {
 const halves = (outcome: Child[], next: Child[]) =>
   [outcome, next].map((children) => el("div", { class: "half" }, ...children));
 
-export function lossCard(session: Session, why: Child, commands: ResultCommands): Child[] {
+export function lossCard(session: Session, why: Child[], steps: Child[]): Child[] {
   const byChord = session.moves.at(-1)?.action === "chord";
   const verdict = el(
     "h2",
     { class: "verdict lost" },
     byChord ? "A FLAG WAS WRONG" : "THAT WAS A MINE",
   );
-  return halves([verdict, why], [buttons(session, commands)]);
+  return halves([verdict, ...why], steps);
 }
 
-export function winCard(session: Session, context: WinContext, commands: ResultCommands): Child[] {
-  const { ms, pure, counts, lastGuess } = session;
+export const raceCard = ({ lead, table }: RaceResult, steps: Child[]) =>
+  halves([...lead, table], steps);
+
+export function winCard(session: Session, context: WinContext, steps: Child[]): Child[] {
+  const { ms, pure, counts } = session;
   const { best, rank } = context;
   const record =
     counts && ms === best
@@ -53,11 +48,7 @@ export function winCard(session: Session, context: WinContext, commands: ResultC
       figures(session, rank),
       caveat ? el("p", { class: "muted caveat" }, caveat) : rank.why,
     ],
-    [
-      lastGuess && labelledButton("", "Show me why", ICONS.hint, () => commands.showWhy()),
-      counts && context.posting,
-      buttons(session, commands),
-    ],
+    [counts && context.posting, ...steps],
   );
 }
 
@@ -88,29 +79,4 @@ function caveatOf({ referee, hinted, deal }: Session): string | null {
   const help = helps.filter(Boolean).join(" and ");
   if (help) return `With ${help}. Only a pure clear can be posted.`;
   return deal.practice ? "Practice: a board from a link or a retry cannot be posted." : null;
-}
-
-function buttons({ deal }: Session, commands: ResultCommands): HTMLElement {
-  const url = new URL(permalink(deal), location.href).href;
-  const copy = iconButton("Copy a link to this board", ICONS.link, () => void copyLink(url, copy));
-  return el(
-    "div",
-    { class: "card-buttons" },
-    labelledButton("primary", "New game", ICONS.plus, () => commands.newGame()),
-    labelledButton("", "Retry", ICONS.again, () => commands.retry()),
-    copy,
-  );
-}
-
-async function copyLink(url: string, button: HTMLElement): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(url);
-    button.classList.remove("square");
-    setText(button, "Copied");
-  } catch {
-    // There is no clipboard on plain HTTP, so the player copies it by hand.
-    const field = el("input", { class: "field", readonly: true, value: url, "aria-label": "Link" });
-    button.replaceWith(field);
-    field.select();
-  }
 }

@@ -1,0 +1,52 @@
+/** The only part of races that is in a page's first load. */
+
+import type { Site } from "../../../engine/catalog.ts";
+import { onDemand } from "../../../engine/on-demand.ts";
+import { asksForRace } from "../../../play/permalink.ts";
+import type { Session } from "../../../play/session.ts";
+import { el, setText } from "../../../shell/dom.ts";
+import { notLoaded } from "../../../shell/missing-code.ts";
+import type { Race, RaceListener } from "./race.ts";
+
+const code = onDemand(() => import("./race.ts"));
+
+/** Keeps a race on for as long as the address asks for one. Nothing else remembers it. */
+export class Starter {
+  /** Undefined until its code has come. */
+  race: Race | undefined;
+  private search = "";
+  private panel: HTMLElement | undefined;
+
+  constructor(
+    private readonly site: Site,
+    private readonly parent: HTMLElement,
+    private readonly listener: RaceListener,
+  ) {}
+
+  isRace({ deal }: Session): boolean {
+    return this.search !== "" && deal.practice;
+  }
+
+  readAddress(): void {
+    const query = new URLSearchParams(location.search);
+    const search = asksForRace(query) ? location.search : "";
+    if (search === this.search) return;
+    this.search = search;
+    this.race?.close();
+    this.panel?.remove();
+    this.race = this.panel = undefined;
+    if (!search) return;
+
+    const headline = el("p", { role: "status" }, "Looking for the ghost…");
+    const panel = el("section", { class: "card race", "aria-label": "Race" }, headline);
+    this.parent.append((this.panel = panel));
+    code.load().then(
+      ({ Race }) => {
+        if (panel !== this.panel) return;
+        this.race = new Race(this.site, query, { panel, headline }, this.listener);
+        this.listener.arrived();
+      },
+      () => setText(headline, `${notLoaded("The race")} You can still play the board.`),
+    );
+  }
+}
