@@ -16,6 +16,7 @@ const TITLES = {
   player: "Player · %NAME%",
   boards: "Leaderboards · %NAME%",
   status: "Status · %NAME%",
+  submit: "Post a score · %NAME%",
   mod: "Moderation · %NAME%",
   "not-found": "No such page · %NAME%",
 };

@@ -9,7 +9,7 @@ const mayImport = {
   engine: [],
   verify: ["engine"],
   shell: ["styles"],
-  kit: ["shell"],
+  kit: ["verify", "shell"],
   board: ["engine", "shell"],
   network: ["engine", "verify", "shell"],
   play: ["engine", "verify", "shell", "board", "network"],
@@ -24,7 +24,7 @@ for (const name of readdirSync(new URL("src", import.meta.url))) {
 }
 
 const onDemand = {
-  regex: "/verify/(?!(detail|json|replay)\\.ts$)",
+  regex: "/verify/(?!(detail|fields|json|replay)\\.ts$)",
   allowTypeImports: true,
   message: "Only verify/'s readers belong in a page's first load. Load the rest with import().",
 };

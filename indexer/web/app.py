@@ -115,6 +115,7 @@ def build_app(
         contact=settings.contact,
         terms_url=settings.terms_url,
         privacy_url=settings.privacy_url,
+        sites=settings.sites,
     )
     add_pages(app, pages)
     add_kit(app, pages.static_dir)

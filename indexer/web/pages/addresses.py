@@ -7,6 +7,7 @@ PAGES = {
     "/player/": "player",
     "/boards/": "boards",
     "/status/": "status",
+    "/submit/": "submit",
 }
 # Not among `PAGES`, since it is not for players.
 MODERATORS_PAGE = "/mod/"

@@ -1,5 +1,6 @@
 """What the operator's settings say about the pages."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -19,6 +20,7 @@ class PageConfig:
     contact: str | None = None  # an email address or a URL
     terms_url: str | None = None
     privacy_url: str | None = None
+    sites: Collection[str] | None = None  # the only ones indexed; None for all
     static_dir: Path = Path(game.__file__).parent / "static"
 
     @property

@@ -64,6 +64,7 @@ def _client_config(config: PageConfig) -> str:
         "loopbackHost": loopback,
         "redirectPaths": SIGN_IN_PATHS,
         "signInProblem": problem,
+        **({} if config.sites is None else {"sites": sorted(config.sites)}),
     }
     text = json.dumps(values).replace("<", "\\u003c")
     return f'<script type="application/json" id="config">{text}</script>'

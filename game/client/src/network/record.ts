@@ -69,6 +69,10 @@ const TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz";
 export function recordKeyOf({ seed, wonAt }: Pick<Clear, "seed" | "wonAt">): string {
   const stream = new Stream(seed, "key");
   const value = (BigInt(wonAt * 1000 + stream.below(1000)) << 10n) | BigInt(stream.below(1024));
+  return tidOf(value);
+}
+
+export function tidOf(value: bigint): string {
   const digits = value.toString(32).padStart(13, "0");
   return digits.replace(/./g, (digit) => TID_DIGITS[parseInt(digit, 32)]);
 }

@@ -23,7 +23,7 @@ export function handleField(placeholder: string): HTMLInputElement {
  * Asks for a handle and leaves for its sign-in page, or says why that cannot work here. `rkey` is
  * a parked clear to post on coming back.
  */
-export function signInForm(action: string, rkey?: string): HTMLElement {
+export function signInForm(action: string, rkey?: string, leave = signIn): HTMLElement {
   const obstacle = signInObstacle();
   const field = handleField("you.bsky.social");
   const button = el("button", { class: "button primary" }, action);
@@ -41,7 +41,7 @@ export function signInForm(action: string, rkey?: string): HTMLElement {
     button.disabled = true;
     say("Opening your account's sign-in page…");
     try {
-      await signIn(field.value, rkey);
+      await leave(field.value, rkey);
       // The back button can restore this page just as it was left.
       addEventListener("pagehide", () => say(""), { once: true });
     } catch (error) {

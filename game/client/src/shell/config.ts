@@ -15,6 +15,8 @@ export interface Config {
   loopbackHost: string | null;
   /** The pages that sign-in may return to directly. The first is `/`. */
   redirectPaths: string[];
+  /** The only sites that this instance indexes; absent if it indexes all. */
+  sites?: string[];
   /** Why sign-in cannot work on this install, as a sentence; null if it can. */
   signInProblem: string | null;
 }
