@@ -14,6 +14,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePrivateKey
 
 from devnet.errors import DevnetError
+from devnet.example import ExampleGame, darts_score
 from devnet.playing import play
 from devnet.ports import is_free
 from devnet.protocol import Json
@@ -33,10 +34,12 @@ PLAYERS = 12
 VISITOR, PASSWORD = "demo-visitor", "demo"
 MODERATOR = "demo-moderator"
 SECONDS_BETWEEN_SCORES = 20
+DARTS = (140, 100, 100, 85, 60, 60, 60, 26)  # with ties, so that places are shared
 
 WELCOME = """
   The demo is at http://127.0.0.1:{port}
   Its PDS is at {pds}, and its PLC directory at {plc}
+  The example game, which uses the kit from another origin, is at {example}
 
   To post a time, sign in as {handle} with the password: {password}
   A program plays for the demo players, and posts a new score every {seconds} seconds.
@@ -110,6 +113,7 @@ def run_demo(port: int, player_count: int) -> int:
         tempfile.TemporaryDirectory(prefix="orbview-demo-") as data_dir,
         ReferencePds() as pds,
         ReferenceNetwork(pds) as network,
+        ExampleGame(f"http://127.0.0.1:{port}") as example,
     ):
         key = KeyFile(Path(data_dir)).ensure().secret
         players = [DemoPlayer(network, number + 1, key) for number in range(player_count)]
@@ -117,12 +121,17 @@ def run_demo(port: int, player_count: int) -> int:
         visitor.set_display_name("Demo visitor")
         for player in players:
             player.publish_history()
+        for player, value in zip(players, DARTS, strict=False):
+            player.account.put(darts_score(value, format_datetime(clock.now())))
         for player in players[::3]:
             visitor.follow(player.account)
         network.catch_up()
         network.jetstream.forget()  # the history is for the backfill to find
         settings = {**network.env, "ORBVIEW_DATA_DIR": data_dir, "ORBVIEW_PORT": str(port)}
+        example.write_manifest(manifests := Path(data_dir, "manifests"))
+        settings["ORBVIEW_MANIFEST_DIR"] = str(manifests)
         welcome = {
+            "example": example.url,
             "port": port,
             "pds": pds.url,
             "plc": pds.plc_url,

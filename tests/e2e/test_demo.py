@@ -49,6 +49,20 @@ def test_the_demo_fills_every_board(demo):
     assert f"sign in as {VISITOR}.test with the password: {PASSWORD}" in demo.log
 
 
+def test_the_demo_serves_the_example_on_another_origin_with_its_manifest_and_a_tie(demo):
+    address = re.findall(r"another origin, is at (\S+)", demo.log)[0]
+    assert f'from "{demo.url}/kit.js"' in httpx.get(address, trust_env=False).text
+    assert not address.startswith(demo.url)
+
+    def is_ready():
+        rows = demo.get("/api/board", site="darts", game="three")["rows"]
+        assert [(row["place"], row["value"]) for row in rows] == [(1, 140), (2, 100), (2, 100)]
+        manifest = demo.get("/api/manifest", site="darts")["manifest"]
+        return manifest and manifest["url"] == f"{address}/"
+
+    wait_until(is_ready, every=0.5)
+
+
 class Visitor:
     """The account that the demo offers, on its reference PDS."""
 

@@ -3,14 +3,26 @@
 import asyncio
 import json
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import httpx
 
+from devnet.example import FOLDER, INSTANCE_IN_FILE
 from devnet.waiting import eventually
 from tests.support.service import RunningService
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "your-game.md").read_text(encoding="utf-8")
+BLOCKS = defaultdict(list)
+for language, code in re.findall(r"```(\w*)\n(.*?)```", GUIDE, re.DOTALL):
+    BLOCKS[language].append(code)
+
+
+def test_the_guide_shows_the_example_and_its_manifest_as_they_are():
+    game, manifest = (FOLDER / name for name in ("index.html", "darts.json"))
+    assert BLOCKS["html"] == [game.read_text(encoding="utf-8")]
+    assert BLOCKS["json"] == [manifest.read_text(encoding="utf-8")]
+    assert re.findall(r"https?://[^/]+", BLOCKS["html"][0]) == [INSTANCE_IN_FILE]
 
 
 async def run_node(code, **names):
@@ -26,7 +38,7 @@ async def run_node(code, **names):
 async def test_one_write_and_one_fetch_print_the_board_shown(
     reference_network, sqlite_stack, shared_pool
 ):
-    write, fetch, shown = re.findall(r"```(?:js)?\n(.*?)```", GUIDE, re.DOTALL)
+    write, fetch, shown = BLOCKS["js"] + BLOCKS[""]
     pds, thrower = reference_network.pds_url, reference_network.create_player("thrower")
     login = {"identifier": thrower.did, "password": thrower.password}
     async with httpx.AsyncClient(trust_env=False, timeout=60) as http:
