@@ -20,6 +20,8 @@ COMMANDS = {
     "board": "describe or draw a board",
     "solve": "list the certain cells of positions",
     "check": "verify score records, with no database",
+    "manifest": "check a site's manifest, and say what it means",
+    "sign": "sign scores with a site's own key, or make that key",
     "analyse": "measure how often a random deal needs no guess, or how games were played",
     "audit": "look for repeats, cycles and bias in a generator",
     "mod": "review scores; approve, hide, ban, mask and undo; invite moderators",

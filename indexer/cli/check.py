@@ -4,15 +4,17 @@ import argparse
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 
 from game.catalog import GAMES
 from game.daily import calendar
 from indexer.checkers.installed import CHECKERS
 from indexer.cli.check_input import InputRecord, find_records
 from indexer.cli.compiling import compile_if_needed
+from indexer.cli.manifest import describe_rules, read_manifest
 from indexer.cli.reporting import escape_unencodable_output
 from indexer.errors import UserError
+from indexer.scores.manifest import Manifest
 from indexer.scores.record import NotAScore, Score
 from indexer.scores.syntax import is_did
 from indexer.scores.verdict import Flag, Reason, Trust, Verdict
@@ -36,6 +38,8 @@ _MEANINGS: dict[Trust | Reason | Flag, str] = {
     Reason.BOARD_MISMATCH: "the hard total in its detail is not this board's",
     Reason.EASY_BOARD: "the board's 3BV is under this game's floor",
     Reason.NEEDS_WITNESS: "over 6 3BV a second counts only in a witnessed run",
+    Reason.BAD_SIGNATURE: "a signature fails: the record was changed, or is not this player's",
+    Reason.WITHIN_BOUNDS: "it keeps its site's rules, but nothing shows that it was played",
     Flag.FAST: "over 6 3BV a second",
     Flag.CLICK_RATE: "over 10 moves a second",
     Flag.BAD_WITNESS: "a signature fails: the record was changed, or is not this player's",
@@ -67,12 +71,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KEY",
         help="trust this did:key, as an instance's /api/witness lists it; may be repeated",
     )
+    parser.add_argument(
+        "--manifest",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="judge a site's scores by this manifest and its keys; may be repeated",
+    )
     parser.add_argument("--did", help="the owner of records that come without a URI")
     parser.add_argument("--json", action="store_true", help="print a JSON line for each record")
 
 
 def main(args: argparse.Namespace) -> int:
     trusted_keys = _read_keys(args.witness)
+    manifests = _read_manifests(args.manifest)
     if args.did is not None and not is_did(args.did):
         raise UserError(f"--did needs a DID such as did:plc:…, and {args.did!r} is not one")
     records = [found for source in args.sources for found in find_records(source)]
@@ -83,7 +95,9 @@ def main(args: argparse.Namespace) -> int:
     tally: Counter[Trust] = Counter()
     for found in records:
         did = found.did or args.did
-        verdict = CHECKERS.judge(found.record, did, trusted_keys, thorough=True)
+        verdict = CHECKERS.judge(
+            found.record, did, trusted_keys, thorough=True, manifests=manifests
+        )
         tally[verdict.trust] += 1
         if args.json:
             print(json.dumps(_as_json(verdict)))
@@ -93,7 +107,8 @@ def main(args: argparse.Namespace) -> int:
                 )
         else:
             print(f"{verdict.trust.label:10} {printable(found.where)}")
-            for line in (*_describe(found, verdict), *_advise(found, did, verdict, trusted_keys)):
+            advice = _advise(found, did, verdict, trusted_keys, manifests)
+            for line in (*_describe(found, verdict, manifests), *advice):
                 print(f"{'':10} {printable(line)}")
     if not args.json and len(records) != 1:
         levels = [f"{tally[trust]:,} {trust.label}" for trust in sorted(tally, reverse=True)]
@@ -107,6 +122,14 @@ def _read_keys(options: list[str]) -> frozenset[str]:
         if not is_witness_key(key):
             raise UserError(f"--witness needs a P-256 did:key, and {key!r} is not one")
     return keys
+
+
+def _read_manifests(sources: list[str]) -> dict[str, Manifest]:
+    manifests: dict[str, Manifest] = {}
+    for manifest in map(read_manifest, sources):
+        if manifests.setdefault(manifest.site, manifest) is not manifest:
+            raise UserError(f"two manifests are both for {manifest.site}; give only one")
+    return manifests
 
 
 def _names_our_game(record: object) -> bool:
@@ -126,7 +149,9 @@ def _as_json(verdict: Verdict) -> dict[str, object]:
     return {"trust": verdict.trust.label, "reason": verdict.reason, **marks, **known}
 
 
-def _describe(found: InputRecord, verdict: Verdict) -> Iterator[str]:
+def _describe(
+    found: InputRecord, verdict: Verdict, manifests: Mapping[str, Manifest] = {}
+) -> Iterator[str]:
     try:
         score = CHECKERS.parse(found.record)
     except NotAScore as broken_rule:
@@ -140,12 +165,26 @@ def _describe(found: InputRecord, verdict: Verdict) -> Iterator[str]:
     is_daily = score.site == calendar.SITE
     yield ", ".join([*facts, *(_daily_facts if is_daily else _game_facts)(score, verdict)])
     reason, meanings = verdict.reason, _DAILY_MEANINGS if is_daily else _MEANINGS
+    if manifest := manifests.get(score.site):
+        meanings = meanings | _manifest_meanings(manifest, score)
     yield f"{reason}: {meanings[reason]}" if reason else meanings[verdict.trust]
     for flag in verdict.flags:
         yield f"flag {flag}: {_MEANINGS[flag]}"
     for seen in CHECKERS.explain(score.site, score.game, verdict.signals, verdict.measures):
         if seen.raised:
             yield f"signal {seen.signal}: {seen.text}"
+
+
+def _manifest_meanings(manifest: Manifest, score: Score) -> dict[Trust | Reason | Flag, str]:
+    rules = manifest.rules_for(score.game)
+    broken = f"its site's manifest says: {', '.join(describe_rules(rules) if rules else ())}"
+    return {
+        Trust.WITNESSED: f"{score.site} vouches for it, with a key that its manifest lists",
+        Reason.NO_CHECKER: "its site's manifest does not list this game",
+        Reason.WRONG_UNIT: broken,
+        Reason.WRONG_DIRECTION: broken,
+        Reason.OUT_OF_BOUNDS: broken,
+    }
 
 
 def _game_facts(score: Score, verdict: Verdict) -> Iterator[str]:
@@ -170,17 +209,29 @@ def _daily_facts(score: Score, verdict: Verdict) -> Iterator[str]:
 
 
 def _advise(
-    found: InputRecord, did: str | None, verdict: Verdict, trusted: Set[str]
+    found: InputRecord,
+    did: str | None,
+    verdict: Verdict,
+    trusted: Set[str],
+    manifests: Mapping[str, Manifest],
 ) -> Iterator[str]:
     """Say which option would let a signature count."""
     entries = witness_entries(found.record) if isinstance(found.record, dict) else []
     if not entries or verdict.trust is Trust.WITNESSED or Flag.BAD_WITNESS in verdict.flags:
         return
-    if isinstance(found.record, dict) and found.record.get("site") == calendar.SITE:
+    site = str(found.record.get("site")) if isinstance(found.record, dict) else ""
+    if site == calendar.SITE:
         yield "it is signed, but a daily can be rehearsed and so is never witnessed"
         return
     if did is None:
         yield "it is signed; to check that, name its owner with --did"
     key = entries[0].get("key")
-    if isinstance(key, str) and key not in trusted:
-        yield f"to trust its witness, add --witness {key}"
+    if not isinstance(key, str):
+        return
+    if CHECKERS.rules_of(site):
+        if key not in trusted:
+            yield f"to trust its witness, add --witness {key}"
+    elif site not in manifests:
+        yield f"to trust {key}, add a --manifest of its site that lists it"
+    elif key not in manifests[site].keys:
+        yield f"it is signed by {key}, which is not among the manifest's keys"

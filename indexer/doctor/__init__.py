@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from indexer.doctor import public, stores
 from indexer.doctor.clocks import check_clock
 from indexer.doctor.findings import Finding, Outcome, Result, attempt
+from indexer.doctor.manifests import check_manifests
 from indexer.doctor.services import Services
 from indexer.network.client import Client
 from indexer.settings import SettingsRead
@@ -68,7 +69,8 @@ async def diagnose(reading: SettingsRead) -> list[Finding]:
             attempt("clock", clock, "check this machine's time by hand"),
         )
     health = await run("health", site.health, *_OWN_ADDRESS, outside=True)
-    return [*_about_settings(reading), *first, *second, health]
+    manifests = check_manifests(settings.manifest_dir)
+    return [*_about_settings(reading), *first, *second, *manifests, health]
 
 
 def _about_settings(reading: SettingsRead) -> list[Finding]:

@@ -24,7 +24,7 @@ def json_values(
     One document, JSON Lines and a run of pretty-printed values all read alike. Anything else
     raises `UserError`, naming the line and the cause.
     """
-    text = _as_text(data, name)
+    text = decode_text(data, name)
     decoder = json.JSONDecoder(parse_float=_number, object_pairs_hook=make_object)
     line, counted, end = 1, 0, 0
     while (start := _skip_space(text, end)) < len(text):
@@ -99,7 +99,7 @@ def _cause(error: json.JSONDecodeError) -> str:
     return f"{cause}, at {rest[:_EXCERPT].splitlines()[0]!r}"
 
 
-def _as_text(data: bytes, name: str) -> str:
+def decode_text(data: bytes, name: str) -> str:
     encoding = json.detect_encoding(data)
     try:
         return _unix_lines(data.decode(encoding))

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import orjson
@@ -53,20 +54,30 @@ class Manifest:
         self.title: str | None = document.get("title")
         self.url: str | None = document.get("url")
         self.keys: frozenset[str] = frozenset(document.get("keys", ()))
-        self.games = [GameRules.of(entry) for entry in document.get("games", ())]
-        self._by_id = {rules.game: rules for rules in self.games if WILDCARD not in rules.game}
-        self._patterns = [rules for rules in self.games if WILDCARD in rules.game]
-        # Marks its verdicts. It covers all that they depend on, so a new title leaves it alone.
-        self.stamp = _stamp(self.keys, self.games)
+        # Left as they are until needed, since a list of sites reads a hundred manifests.
+        self._entries: list[dict[str, Any]] = document.get("games", [])
+
+    @property
+    def games(self) -> list[GameRules]:
+        return [GameRules.of(entry) for entry in self._entries]
+
+    @cached_property
+    def stamp(self) -> str:
+        """Marks its verdicts. It covers all that they depend on, and so no title."""
+        rules = [(g.game, g.min, g.max, g.unit, g.higher_is_better) for g in self.games]
+        digest = hashlib.sha256(orjson.dumps([sorted(self.keys), rules]))
+        return f"manifest:{digest.hexdigest()[:16]}"
 
     def rules_for(self, game: str | None) -> GameRules | None:
         """The entry with this id, or else the first pattern that matches, filled in for it."""
         game = game or ""
-        if game in self._by_id:
-            return self._by_id[game]
-        for rules in self._patterns:
-            if (matched := match_pattern(rules.game, game)) is not None:
-                return replace(rules, game=game, title=_fill_title(rules.title, game, matched))
+        for entry in self._entries:
+            if entry.get("game") == game:
+                return GameRules.of(entry)
+        for entry in self._entries:
+            if "pattern" in entry and (matched := match_pattern(entry["pattern"], game)):
+                title = _fill_title(entry.get("title"), game, matched)
+                return replace(GameRules.of(entry), game=game, title=title)
         return None
 
     def judge_unsigned(self, score: Score) -> Verdict:
@@ -112,8 +123,3 @@ def _fill_title(title: str | None, game: str, matched: Sequence[str]) -> str | N
     if not others:
         return f"{title} ({game})" if game else title
     return first + "".join(text + after for text, after in zip(matched, others, strict=False))
-
-
-def _stamp(keys: frozenset[str], games: Sequence[GameRules]) -> str:
-    rules = [(g.game, g.min, g.max, g.unit, g.higher_is_better) for g in games]
-    return f"manifest:{hashlib.sha256(orjson.dumps([sorted(keys), rules])).hexdigest()[:16]}"

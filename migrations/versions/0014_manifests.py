@@ -43,7 +43,7 @@ def upgrade() -> None:
     # A site that has scores already may serve one. The ingester passes over what is no domain.
     op.execute(
         "INSERT INTO manifests (site, fetch_due)"
-        " SELECT DISTINCT site, 0 FROM leaderboards WHERE site LIKE '%.%'"
+        " SELECT DISTINCT site, 0 FROM leaderboards WHERE site LIKE '%.%' LIMIT 10000"
     )
 
 

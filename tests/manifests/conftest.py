@@ -8,8 +8,8 @@ from indexer.verify import worker
 
 @pytest.fixture(autouse=True)
 def quick_polls(monkeypatch):
-    monkeypatch.setattr(worker, "POLL_SECONDS", 0.05)
-    monkeypatch.setattr(folder, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(worker, "POLL_SECONDS", 0.15)
+    monkeypatch.setattr(folder, "POLL_SECONDS", 0.15)
     monkeypatch.setattr(folder, "GONE_SECONDS", 0.1)
     monkeypatch.setattr(manifests, "REST_SECONDS", 0)
     monkeypatch.setattr(fetches, "SPACING", 0)

@@ -53,9 +53,9 @@ async def refreshed(service, site):
 
 
 async def test_the_last_good_one_stands_until_it_is_replaced_or_withdrawn(
-    service, fake_network, monkeypatch
+    sqlite_service, fake_network, monkeypatch
 ):
-    site = Site(fake_network)
+    service, site = sqlite_service, Site(fake_network)
     uri = fake_network.add_account("alice").put(darts(200, site=site.name)).uri
     await service.start()
     await settles(service, {uri: OUTSIDE})
@@ -175,3 +175,9 @@ async def test_invented_sites_fill_only_so_much(schedule, monkeypatch):
         await schedule.fetch()
     held = await schedule.held()
     assert (held["d.example"], "ask its operator" in held["e.example"]) == (True, True)
+
+    monkeypatch.setattr(fetches, "MAX_BARE", 2)
+    await put(schedule.index, player("alice"), darts(1, site="f.example"))
+    assert await schedule.held() == held
+    assert await schedule.request("f.example")
+    assert (await schedule.held()).keys() ^ held.keys() == {"e.example", "f.example"}

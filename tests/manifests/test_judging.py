@@ -1,17 +1,23 @@
 """Stored scores, as their site's manifest comes, changes and goes."""
 
+import io
 import json
 
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from devnet.seeding import STAMPS, orb_score, player, put
+from indexer.backup import open_backup, restore_backup, write_backup
 from indexer.scores.verdict import Reason, Trust, Verdict
 from indexer.scores.witness import did_key_of, sign_record
+from indexer.settings import Settings
 from indexer.store.moderation.boards import BoardChoice, hide_boards
 from indexer.store.moderation.decisions import hide
+from indexer.store.moderation.review import read_under_review
 from indexer.store.verification import jobs
 from indexer.store.verification.requeue import requeue_sites
 from indexer.store.views.leaderboards import poll_latest_version
+from indexer.store.views.manifests import read_manifest_state
+from indexer.webhook.messages import _describe
 from tests.manifests.sites import (
     EXAMPLE,
     OUTSIDE,
@@ -92,6 +98,28 @@ async def test_a_verdict_by_a_manifest_that_has_just_changed_is_not_stored(index
         await jobs.finish(change, lease, [Verdict(Trust.CLAIMED, Reason.WITHIN_BOUNDS)], STAMPS)
     again = await jobs.lease(index, lambda *_: 0, 1)
     assert (again.jobs, again.manifests["darts"].rules_for("three").max) == (lease.jobs, 50)
+
+
+async def test_a_backup_holds_the_manifests_and_fits_a_database_that_has_read_the_folder(
+    index, tmp_path
+):
+    await supply(index, EXAMPLE)
+    await write_backup(index.db, None, backup := io.BytesIO(), "a test")
+    backup.seek(0)
+    settings = Settings.from_env({"ORBVIEW_DATA_DIR": str(tmp_path / "restored")})
+    await supply(index, manifest(max=1))
+    await restore_backup(index.db, settings, open_backup(backup, "a test"))
+    async with index.db.read() as conn:
+        state = await read_manifest_state(conn, "darts")
+    assert (json.loads(state.manifest.body), len(state.files)) == (json.loads(EXAMPLE), 1)
+
+
+async def test_the_webhook_repeats_no_words_of_such_a_site(index):
+    await supply(index, EXAMPLE)
+    uri = await put(index, ALICE, darts(100))
+    async with index.db.read() as conn:
+        (score,) = await read_under_review(conn, [uri])
+    assert _describe(score).startswith("A score, claimed")
 
 
 async def test_a_sites_key_counts_for_that_site_alone_and_no_other_key_for_it(sqlite_service):

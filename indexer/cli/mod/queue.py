@@ -116,6 +116,8 @@ def _summarise(score: ScoreUnderReview) -> str:
     if entry.bbbv is not None:
         facts.append(f"{entry.bbbv * 1000 / entry.value:.2f} 3BV/s")
     facts.append(Trust(entry.trust).plain_name + (f" ({entry.reason})" if entry.reason else ""))
+    if not is_ours and entry.trust == Trust.WITNESSED:
+        facts.append("on its site's word")
     if is_ours and not score.has_replay:
         facts.append("no replay")
     if score.approved_at is not None:

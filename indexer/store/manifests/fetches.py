@@ -18,11 +18,14 @@ REFRESH = HOUR
 SPACING = 10 * SECOND  # between two fetches of one site, however often it is asked for
 FIRST_RETRY = MINUTE  # doubles up to `REFRESH`, or to a day for a site that has had no manifest
 MAX_FETCHED = 2_000  # manifests of sites that have scores
-MAX_UNPLAYED = 500  # sites that have none, and are known only because someone asked
+MAX_BARE = 10_000  # sites that have shown no manifest; any more are fetched only on request
+MAX_UNPLAYED = 500  # sites that have no score, and are known only because someone asked
 
 _SITE = manifests.c.site
 _PLAYED = exists().where(leaderboards.c.site == _SITE)
-# Such a row can be dropped with no loss, since asking again brings it back.
+_HELD = manifests.c.fetched.is_not(None) & _PLAYED
+# Rows of these two kinds can be dropped with no loss, since asking again brings them back.
+_BARE = manifests.c.body.is_(None)
 _UNPLAYED = ~_PLAYED & manifests.c.file.is_(None)
 
 
@@ -38,20 +41,23 @@ def is_hidden(site: str | ColumnElement[str]) -> ColumnElement[bool]:
 async def note_sites(change: Change, sites: Iterable[str]) -> None:
     """For the sites of new leaderboards. Each that may be a domain is due, unless it has a turn."""
     if hosts := sorted(set(filter(is_host_name, sites))):
-        await insert_new(change.conn, manifests, [{"site": site} for site in hosts])
+        room = max(MAX_BARE - await _count(change.conn, _BARE), 0)
+        await insert_new(change.conn, manifests, [{"site": site} for site in hosts[:room]])
         new = (one_of(change.conn, _SITE, hosts), manifests.c.fetch_due.is_(None))
         await change.conn.execute(manifests.update().where(*new).values(fetch_due=change.now))
         change.topics.add("manifests")
 
 
 async def request_manifest(change: Change, site: str) -> bool:
-    """False if too many sites without scores are waiting already."""
+    """False if too many sites are waiting already."""
     conn, is_site = change.conn, manifests.c.site == site
     row = (await conn.execute(select(*manifests.c["tried_at", "asked"]).where(is_site))).first()
     if row and row.asked:
         return True  # and it keeps its place in line
     if row is None:
-        if not await _make_room(conn):
+        is_played = await conn.scalar(select(exists().where(leaderboards.c.site == site)))
+        fits = is_played or await _make_room(conn, _UNPLAYED, MAX_UNPLAYED)
+        if not (fits and await _make_room(conn, _BARE, MAX_BARE)):
             return False
         await insert_new(conn, manifests, [{"site": site}])
     rested = min(row.tried_at, change.now) + SPACING if row and row.tried_at else 0
@@ -61,15 +67,18 @@ async def request_manifest(change: Change, site: str) -> bool:
     return True
 
 
-async def _make_room(conn: AsyncConnection) -> bool:
-    unplayed = await conn.scalar(select(func.count()).select_from(manifests).where(_UNPLAYED))
-    if (unplayed or 0) < MAX_UNPLAYED:
+async def _make_room(conn: AsyncConnection, kind: ColumnElement[bool], most: int) -> bool:
+    if await _count(conn, kind) < most:
         return True
-    spare = select(_SITE).where(_UNPLAYED, ~manifests.c.asked)
+    spare = select(_SITE).where(kind, ~manifests.c.asked)
     order = (manifests.c.fetched.is_not(None), func.coalesce(manifests.c.tried_at, 0))
     if site := await conn.scalar(spare.order_by(*order).limit(1)):
         await conn.execute(manifests.delete().where(manifests.c.site == site))
     return site is not None
+
+
+async def _count(conn: AsyncConnection, kind: ColumnElement[bool]) -> int:
+    return await conn.scalar(select(func.count()).select_from(manifests).where(kind)) or 0
 
 
 async def take_due(
@@ -77,7 +86,7 @@ async def take_due(
 ) -> ManifestFetch | None:
     """The next site, those that have a manifest first. If we die now, it is soon due again."""
     while True:
-        columns = (_SITE, manifests.c.fetched.is_(None) & _UNPLAYED, is_hidden(_SITE))
+        columns = (_SITE, _BARE & _UNPLAYED, is_hidden(_SITE))
         due = select(*columns).where(manifests.c.fetch_due <= index.now())
         due = due.where(manifests.c.asked == asked)
         due = due.order_by(manifests.c.fetched.is_(None), manifests.c.fetch_due).limit(1)
@@ -107,7 +116,8 @@ async def store_fetch(
     row = (await conn.execute(select(manifests).where(is_site))).first()
     if row is None or row.tried_at != fetch.began:
         return  # a later fetch has begun
-    if body and row.fetched is None and await _is_full(conn):
+    is_first = body and row.fetched is None
+    if is_first and await _count(conn, _HELD & ~is_hidden(_SITE)) >= MAX_FETCHED:
         error = f"this instance holds {MAX_FETCHED:,} manifests already; ask its operator"
     fetched = row.fetched if error else body
     failures = row.fetch_failures + 1 if error else 0
@@ -120,8 +130,3 @@ async def store_fetch(
         .values(fetch_due=row.fetch_due if row.asked else change.now + wait)
     )
     await settle_site(change, fetch.site)
-
-
-async def _is_full(conn: AsyncConnection) -> bool:
-    held = select(func.count()).where(manifests.c.fetched.is_not(None), _PLAYED, ~is_hidden(_SITE))
-    return (await conn.scalar(held) or 0) >= MAX_FETCHED
