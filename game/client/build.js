@@ -14,6 +14,8 @@ const TITLES = {
   quarry: "Quarry · no-guess Minesweeper",
   replay: "Replay · %NAME%",
   player: "Player · %NAME%",
+  review: "Review · %NAME%",
+  history: "Your history · %NAME%",
   boards: "Leaderboards · %NAME%",
   status: "Status · %NAME%",
   submit: "Post a score · %NAME%",

@@ -5,6 +5,8 @@ PAGES = {
     "/quarry/": "quarry",
     "/replay/": "replay",
     "/player/": "player",
+    "/review/": "review",
+    "/history/": "history",
     "/boards/": "boards",
     "/status/": "status",
     "/submit/": "submit",

@@ -1,4 +1,4 @@
-/** Scores over time: a dot for each, and a stepped line for the best so far. */
+/** Values over time, as dots and a line. */
 
 import type { LeaderboardKey, Score } from "../network/api.ts";
 import { el, fill, svg } from "../shell/dom.ts";
@@ -11,51 +11,71 @@ import { ticks } from "./ticks.ts";
 const HEIGHT = 210;
 const MARGIN = { top: 12, right: 12, bottom: 26 };
 const CHARACTER_WIDTH = 7;
+const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 
 type Scale = Pick<LeaderboardKey, "unit" | "higherIsBetter">;
 
-export class Chart {
-  readonly element = el("div", { class: "chart" });
-  private points: { at: number; score: Score }[] = [];
-  private scale: Scale = { unit: "", higherIsBetter: false };
+interface Point {
+  /** Unix time in milliseconds. */
+  at: number;
+  value: number;
+}
 
-  /** `describe` gives the tooltip of a dot, which links to the score's replay. */
-  constructor(
-    private readonly label: string,
-    private readonly describe: (score: Score) => string,
-  ) {
+interface Dot extends Point {
+  title: string;
+  href?: string;
+  /** Drawn larger, and reached by Tab. */
+  best?: boolean;
+}
+
+interface Drawing {
+  dots: readonly Dot[];
+  /** In order of time. */
+  line: readonly Point[];
+  /** Each value of the line holds until the next, and the last until now. */
+  stepped?: boolean;
+  /** Values that the axis must reach, whatever is drawn. */
+  range?: readonly number[];
+  unit: string | null;
+  nameLevel(level: number, step: number): string;
+}
+
+export class Plot {
+  readonly element = el("div", { class: "chart" });
+  private drawing: Drawing | undefined;
+
+  constructor(private readonly label: string) {
     new ResizeObserver(() => this.draw()).observe(this.element);
   }
 
-  show(scores: readonly Score[], scale: Scale): void {
-    this.points = scores
-      .map((score) => ({ at: Date.parse(score.createdAt), score }))
-      .filter(({ at }) => !isNaN(at))
-      .sort((a, b) => a.at - b.at);
-    this.scale = scale;
-    this.element.hidden = this.points.length === 0;
+  plot(drawing: Drawing): void {
+    this.drawing = drawing;
+    this.element.hidden = drawing.line.length === 0;
     this.draw();
   }
 
   /** Empties the chart but keeps its room, so that the page does not jump while the next loads. */
   clear(): void {
-    this.points = [];
+    this.drawing = undefined;
     fill(this.element);
   }
 
   private draw(): void {
-    const { points, scale } = this;
+    const { drawing } = this;
     const width = this.element.clientWidth;
-    if (!width || points.length === 0) return;
+    if (!width || !drawing?.line.length) return;
 
-    const values = points.map(({ score }) => score.value);
-    const levels = ticks(Math.min(...values), Math.max(...values), scale.unit);
-    const names = levels.map((level) => this.nameLevel(level, levels[1] - levels[0]));
+    const { stepped, range = [] } = drawing;
+    const points = [...drawing.dots, ...drawing.line];
+    const values = [...range, ...points.map(({ value }) => value)];
+    const times = points.map(({ at }) => at);
+    const levels = ticks(Math.min(...values), Math.max(...values), drawing.unit);
+    const names = levels.map((level) => drawing.nameLevel(level, levels[1] - levels[0]));
     const left = CHARACTER_WIDTH * Math.max(...names.map((name) => name.length)) + 10;
     const right = width - MARGIN.right;
-    const end = Math.max(points[points.length - 1].at, Date.now());
-    const start = Math.min(points[0].at, end - DAY_MS / 24);
+    const end = Math.max(...times, stepped ? Date.now() : -Infinity);
+    const start = Math.min(...times, end - (stepped ? 60 : 5) * MINUTE_MS);
     const x = linear(start, end, left + 10, right);
     const y = linear(levels[0], levels[levels.length - 1], HEIGHT - MARGIN.bottom, MARGIN.top);
 
@@ -69,32 +89,52 @@ export class Chart {
       return svg("text", place, nameMoment(at, end - start));
     });
 
-    const sign = scale.higherIsBetter ? 1 : -1;
-    let best = -Infinity;
-    let line = "";
-    const dots = points.map(({ at, score }) => {
-      const improves = sign * score.value > best;
-      if (improves) {
-        line += line ? `H${x(at)}V${y(score.value)}` : `M${x(at)} ${y(score.value)}`;
-        best = sign * score.value;
-      }
-      const centre = { cx: x(at), cy: y(score.value) };
-      return svg(
-        "a",
-        { href: replayUrl(score.uri), tabindex: improves ? 0 : -1 },
-        svg("title", {}, this.describe(score)),
-        svg("circle", { ...centre, class: improves ? "best" : "other", r: improves ? 4.5 : 3 }),
-      );
+    const line = drawing.line.map(({ at, value }, index) =>
+      index > 0 && stepped ? `H${x(at)}V${y(value)}` : `${index ? "L" : "M"}${x(at)} ${y(value)}`,
+    );
+    const dots = drawing.dots.map(({ at, value, title, href, best }) => {
+      const centre = { cx: x(at), cy: y(value) };
+      const parts = [
+        svg("title", {}, title),
+        svg("circle", { ...centre, class: best ? "best" : "other", r: best ? 4.5 : 3 }),
+      ];
+      return href ? svg("a", { href, tabindex: best ? 0 : -1 }, ...parts) : svg("g", {}, ...parts);
     });
-    const path = svg("path", { class: "line", d: `${line}H${right}` });
+    const path = svg("path", { class: "line", d: `${line.join("")}H${right}` });
     const frame = { width, height: HEIGHT, role: "group", "aria-label": this.label };
     fill(this.element, svg("svg", frame, ...grid, ...dates, path, ...dots));
   }
+}
 
-  private nameLevel(level: number, step: number): string {
-    if (this.scale.unit !== "ms" || level < 0) return formatValue(level, null);
-    const clock = formatTime(level, step % 1000 ? 1 : 0);
-    return clock.includes(":") ? clock : `${clock} s`;
+/** Scores over time: a dot for each, and a stepped line for the best so far. */
+export class Chart extends Plot {
+  /** `describe` gives the tooltip of a dot, which links to the score's replay. */
+  constructor(
+    label: string,
+    private readonly describe: (score: Score) => string,
+  ) {
+    super(label);
+  }
+
+  show(scores: readonly Score[], { unit, higherIsBetter }: Scale): void {
+    const sign = higherIsBetter ? 1 : -1;
+    let record = -Infinity;
+    const dots = scores
+      .map((score) => ({ at: Date.parse(score.createdAt), score }))
+      .filter(({ at }) => !isNaN(at))
+      .sort((a, b) => a.at - b.at)
+      .map(({ at, score }) => {
+        const { value, uri } = score;
+        const best = sign * value > record;
+        if (best) record = sign * value;
+        return { at, value, best, title: this.describe(score), href: replayUrl(uri) };
+      });
+    const nameLevel = (level: number, step: number) => {
+      if (unit !== "ms" || level < 0) return formatValue(level, null);
+      const clock = formatTime(level, step % 1000 ? 1 : 0);
+      return clock.includes(":") ? clock : `${clock} s`;
+    };
+    this.plot({ dots, line: dots.filter(({ best }) => best), stepped: true, unit, nameLevel });
   }
 }
 

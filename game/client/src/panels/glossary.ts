@@ -22,9 +22,16 @@ export type Term = keyof typeof GLOSSARY;
 export const isTerm = (word: string): word is Term => Object.hasOwn(GLOSSARY, word);
 
 /** A word that explains itself when pressed. It looks like the text round it, underlined. */
-export function term(name: Term, text: string = name): HTMLButtonElement {
+export const term = (name: Term, text?: string) => definedWord(name, GLOSSARY[name], text);
+
+/** The same for a word of some page's own. */
+export function definedWord(name: string, meaning: string, text = name): HTMLButtonElement {
   const attributes = { type: "button", class: "term", "aria-haspopup": "dialog" };
-  const button = el("button", { ...attributes, onclick: () => define(name, button) }, text);
+  const button = el(
+    "button",
+    { ...attributes, onclick: () => define(name, meaning, button) },
+    text,
+  );
   return button;
 }
 
@@ -32,7 +39,7 @@ export function term(name: Term, text: string = name): HTMLButtonElement {
 const GAP = 10;
 
 // Modal, so that the tap which closes it cannot also dig a cell or follow a link.
-function define(name: Term, word: HTMLElement): void {
+function define(name: string, meaning: string, word: HTMLElement): void {
   const bubble = el(
     "dialog",
     {
@@ -42,7 +49,7 @@ function define(name: Term, word: HTMLElement): void {
       onclose: () => bubble.remove(),
     },
     el("b", {}, name),
-    el("p", {}, GLOSSARY[name]),
+    el("p", {}, meaning),
     el("button", { class: "visually-hidden" }, "Close"),
   );
   document.body.append(bubble);

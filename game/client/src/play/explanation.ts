@@ -18,6 +18,11 @@ export interface Explanation {
   pattern?: PatternName | "Mine count";
 }
 
+export const OUT_OF_SIGHT = " Part of this proof is out of sight from here.";
+
+/** The cells that must be in sight for a proof to be followed. */
+export const litCells = ({ numbers = [], mines = [] }: Marks) => [...numbers, ...mines];
+
 type Found = Explanation & { marks: { ringed: number } };
 
 function explainProof(position: Position, near: number, only?: readonly number[]): Found | null {

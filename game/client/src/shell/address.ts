@@ -29,6 +29,10 @@ export function recall(name: string): string | undefined {
   return typeof text === "string" ? text : undefined;
 }
 
+/** Whether Back would stay on this site. An older browser knows only that there may be a way back. */
+export const canGoBack = () =>
+  (window as { navigation?: { canGoBack: boolean } }).navigation?.canGoBack ?? history.length > 1;
+
 /** Undefined if the parameter is absent or is anything but digits. */
 export function wholeNumber(query: URLSearchParams, name: string): number | undefined {
   const text = query.get(name) ?? "";

@@ -16,6 +16,7 @@ import { signInAnswer } from "../../shell/return-address.ts";
 import { isObject } from "../../shell/storage.ts";
 import { LeftGames } from "./left-games.ts";
 import type { Stage } from "./stage.ts";
+import { WayBack } from "./way-back.ts";
 
 /** A restart sooner than this is taken as meant, and the game is only listed. */
 const WORTH_ASKING_MS = 20_000;
@@ -36,6 +37,7 @@ const cameBack = () =>
 /** Chooses the game that a page opens on, and keeps a way back to each one left unfinished. */
 export class Resumer {
   private readonly list: LeftGames;
+  private readonly wayBack = new WayBack();
   /** The id of the game that is offered on each fresh board, until one of them is dug. */
   private offered: string | undefined;
   /** The id of the game that a link passed over. It stays in its slot until another takes it. */
@@ -48,6 +50,7 @@ export class Resumer {
   ) {
     this.list = new LeftGames(table.game.site, (id) => this.goBack(id));
     stage.own.append(this.list.element);
+    stage.opening.prepend(this.wayBack.element);
     table.saves.onChangeElsewhere(() => this.showList());
     addEventListener("popstate", () => this.retrace());
   }
@@ -132,6 +135,7 @@ export class Resumer {
     if (gameId) this.offered = undefined;
     history.replaceState({ game: gameId ?? inHistory().game, kind: game.id }, "");
     this.showList();
+    this.wayBack.update();
   }
 
   moved(session: Session): void {

@@ -1,16 +1,18 @@
-import type { Marks } from "../../board/scene.ts";
 import { controlsOf } from "../../board/surfaces/registry.ts";
 import type { Field } from "../../engine/rules.ts";
-import { type Explanation, explainGuess, explainSafeCell } from "../../play/explanation.ts";
+import {
+  type Explanation,
+  explainGuess,
+  explainSafeCell,
+  litCells,
+  OUT_OF_SIGHT,
+} from "../../play/explanation.ts";
 import type { Guess, Session } from "../../play/session.ts";
 import { el } from "../../shell/dom.ts";
 import type { Stage } from "./stage.ts";
 
 /** After a loss, the mine stays in view this long before the board turns to the proof. */
 const LINGER_MS = 900;
-const OUT_OF_SIGHT = " Part of this proof is out of sight from here.";
-
-const cellsOf = ({ numbers = [], mines = [] }: Marks) => [...numbers, ...mines];
 
 /** "Show me why": puts a proof on the board, and takes it off again. */
 export class Tutor {
@@ -49,7 +51,7 @@ export class Tutor {
     view.mark(marks);
     clearTimeout(this.turnTimer);
     this.turnTimer = window.setTimeout(() => {
-      const { zoom, unseen } = view.planFraming(centre, cellsOf(marks));
+      const { zoom, unseen } = view.planFraming(centre, litCells(marks));
       view.lookWider(centre, zoom);
       if (unseen > 0) why.append(OUT_OF_SIGHT);
     }, LINGER_MS);
@@ -91,7 +93,7 @@ export class Tutor {
     const [{ high, zoom, unseen }] = [preferred, !preferred]
       .map((high) => {
         const cover = stage.showNote(sentence, { onClose, high }).getBoundingClientRect();
-        return { high, ...view.planFraming(centre, [centre, ...cellsOf(marks)], cover) };
+        return { high, ...view.planFraming(centre, [centre, ...litCells(marks)], cover) };
       })
       .sort((a, b) => a.unseen - b.unseen || b.zoom - a.zoom);
     view.lookWider(centre, zoom);

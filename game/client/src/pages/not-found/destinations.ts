@@ -16,6 +16,8 @@ export const DESTINATIONS = [
 ];
 const UNLISTED = [
   { label: "Watch the replay", url: "/replay/", words: ["replay"] },
+  { label: "Review the game", url: "/review/", words: ["review"] },
+  { label: "Your history", url: "/history/", words: ["history", "stats"] },
   { label: "Server status", url: "/status/", words: ["status"] },
 ];
 

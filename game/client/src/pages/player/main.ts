@@ -30,6 +30,12 @@ const NEWS_MS = 8000;
 const news = el("p", { class: "card player-news", role: "status" });
 const content = el("div", { class: "player" });
 const account = el("div", { class: "card" });
+const ownGames = el(
+  "p",
+  { class: "card muted" },
+  el("a", { href: "/history/" }, "Your history"),
+  " has every game that you finish in this browser, with its review, and your win rate and pace.",
+);
 const head = el("header", { class: "player-head" });
 const bests = el("ul", { class: "bests", "aria-label": "Bests" });
 const progress = new ProgressChart();
@@ -60,6 +66,8 @@ async function open(): Promise<void> {
 /** Returns whether the server answered. If it did not, a player who is on show stays. */
 async function refresh(): Promise<boolean> {
   const read = ++reads;
+  const own = currentAccount();
+  ownGames.hidden = Boolean(named) && ![own?.did, own?.handle].includes(actor ?? "");
   if (!actor) return true;
   try {
     const player = await readPlayer(actor, rowsIn(addressQuery()) ?? PAGE_ROWS);
@@ -158,7 +166,7 @@ function lookUp(): HTMLElement {
   );
 }
 
-openPage().append(el("div", { class: "column" }, news, content, account));
+openPage().append(el("div", { class: "column" }, news, content, ownGames, account));
 onScoreChange((event) => void follow(event));
 onAccountChange(() => {
   const before = actor;
