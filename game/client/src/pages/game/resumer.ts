@@ -16,7 +16,7 @@ import { signInAnswer } from "../../shell/return-address.ts";
 import { isObject } from "../../shell/storage.ts";
 import { LeftGames } from "./left-games.ts";
 import type { Stage } from "./stage.ts";
-import { WayBack } from "./way-back.ts";
+import { WayBack } from "./way-back/link.ts";
 
 /** A restart sooner than this is taken as meant, and the game is only listed. */
 const WORTH_ASKING_MS = 20_000;

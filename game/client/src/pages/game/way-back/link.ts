@@ -1,7 +1,7 @@
-import { reviewAddress } from "../../play/history/keep.ts";
-import { addressQuery, canGoBack } from "../../shell/address.ts";
-import { el } from "../../shell/dom.ts";
-import "./way-back.css";
+import { reviewAddress } from "../../../play/history/keep.ts";
+import { addressQuery, canGoBack } from "../../../shell/address.ts";
+import { el } from "../../../shell/dom.ts";
+import "./link.css";
 
 /** The way from a position that is being tried again back to its review. */
 export class WayBack {

@@ -1,0 +1,122 @@
+import "../screen.ts";
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { makeDaily } from "../../src/engine/daily/board.ts";
+import { certainCells } from "../../src/engine/solver/certain.ts";
+import { selectionsOf } from "../../src/pages/history/selections.ts";
+import { lessonOf, reviewOf } from "../../src/pages/review/reviewed.ts";
+import { tryAgain } from "../../src/pages/review/try-again.ts";
+import { Clock } from "../../src/play/clock.ts";
+import { DailySession } from "../../src/play/daily-session.ts";
+import { readHistory, readPlayed } from "../../src/play/history/games.ts";
+import { keepGame, type Kind } from "../../src/play/history/keep.ts";
+import { SavedGames } from "../../src/play/saved-games.ts";
+import type { Session } from "../../src/play/session.ts";
+import { restore } from "../../src/play/snapshot.ts";
+import { after, begin, digSafely, hitMine, STARTED, win } from "../play/past-games.ts";
+import { storage } from "../play/storage.ts";
+
+async function review(session: Session, kind?: Kind, date?: string) {
+  storage();
+  keepGame(session, kind, date);
+  const [summary] = readHistory().games;
+  const played = readPlayed(summary);
+  assert.ok(played);
+  return reviewOf(summary, played, { surface: () => Promise.resolve(session.surface) });
+}
+
+/** The game that "Try this position again" has left for the game's page. */
+function tried({ deal, surface }: Session): Session {
+  const saved = new SavedGames(deal.game.site).latest("practice");
+  assert.ok(saved);
+  return restore(deal.game.site, saved, surface);
+}
+
+test("looks, flags and idle clicks do not split a stall, and each shows what was certain", async () => {
+  const session = begin();
+  digSafely(session, 3000, 100);
+  const stuck = { played: session.moves.length, certain: certainCells(session.referee.position()) };
+  const mine = session.deal.mines[0];
+  after(session, 2000, "look", 3);
+  after(session, 2000, "flag", mine);
+  after(session, 2000, "dig", mine);
+  after(session, 2000, "chord", 40);
+  digSafely(session, 1000, 200, 5000);
+  const reviewed = await review(win(session, 50));
+  const { moments, moves } = reviewed;
+  assert.deepEqual(
+    moments.map(({ kind, at, next }) => [kind, at, moves[next].ms - at]),
+    [
+      ["stall", 3100, 9000],
+      ["stall", 12_300, 5000],
+      ["stall", 0, 3000],
+    ],
+  );
+  assert.equal(moments[0].played, stuck.played);
+  const { marks, sentence } = lessonOf(reviewed, moments[0]);
+  assert.deepEqual(marks.safe, stuck.certain?.safe);
+  assert.match(sentence, /certainly safe\. .* the ringed cell is safe\.$/);
+});
+
+test("a loss leads with its fatal move, whose position can be played on only as practice", async () => {
+  const session = begin();
+  after(session, 400, "flag", session.deal.mines[0]);
+  const [open, flagged] = [session.field.open.slice(), session.field.flagged.slice()];
+  const reviewed = await review(hitMine(session));
+  assert.deepEqual(
+    reviewed.moments.map(({ kind }) => kind),
+    ["fatal", "stall"],
+  );
+  const { field, marks } = lessonOf(reviewed, reviewed.moments[0]);
+  assert.deepEqual(field.exploded, session.field.exploded);
+  assert.ok(marks.safe?.length && marks.safe.every((cell) => !field.mine[cell]));
+
+  assert.equal(
+    tryAgain(reviewed, reviewed.moments[0]),
+    `/quarry/?seed=past&size=seam&first=40&review=${reviewed.summary.id}`,
+  );
+  const again = tried(session);
+  assert.deepEqual([again.field.open, again.field.flagged, again.over], [open, flagged, false]);
+  assert.deepEqual([win(again).pure, again.counts, again.deal.run], [true, false, null]);
+});
+
+test("a daily's review goes on past a hit, which is a flag when the position is tried", async () => {
+  const date = "2026-12-25";
+  const session = new DailySession(await makeDaily(date), new Clock(STARTED));
+  session.apply({ ms: 0, action: "dig", cell: session.deal.first });
+  const [hit] = hitMine(session).field.exploded;
+  after(session, 100, "flag", hit);
+  digSafely(session, 100);
+  const [open, flagged] = [session.field.open.slice(), session.field.flagged.slice()];
+  digSafely(session, 9000);
+  const reviewed = await review(win(session, 50), "daily", date);
+  const { moments } = reviewed;
+  assert.deepEqual(
+    moments.map(({ kind }) => kind),
+    ["stall", "stall", "stall", "guess"],
+  );
+  assert.deepEqual(lessonOf(reviewed, moments[3]).field.exploded, [hit]);
+
+  tryAgain(reviewed, moments[0]);
+  const again = tried(session);
+  assert.deepEqual([again.field.open, again.field.flagged, again.over], [open, flagged, false]);
+});
+
+test("only new boards count towards the trends, and dailies by themselves", () => {
+  storage();
+  for (const [hour, kind] of (["fresh", "practice", "race", "daily"] as const).entries()) {
+    keepGame(hitMine(begin("pure-160-28", "a", STARTED + hour * 3600_000)), kind, "2026-12-25");
+  }
+  assert.deepEqual(
+    selectionsOf(readHistory().games).map(({ key, listed, counted }) => [
+      key,
+      listed.length,
+      counted.map(({ kind }) => kind),
+    ]),
+    [
+      ["", 4, ["fresh"]],
+      ["daily", 1, ["daily"]],
+      ["pure-160-28", 3, ["fresh"]],
+    ],
+  );
+});
