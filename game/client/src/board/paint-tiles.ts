@@ -67,7 +67,7 @@ function materialOf(cell: number, scene: Scene, palette: Palette): Material {
   const { field, marks } = scene;
   if (!field) return palette.hidden;
   if (field.state === "won" && scene.celebrating(cell) > 0) return palette.safe;
-  if (field.exploded.includes(cell)) return palette.exploded;
+  if (field.exploded.includes(cell) || marks[cell] === Mark.GUESSED) return palette.exploded;
   if (field.flagged[cell] || marks[cell] === Mark.MINE) return palette.flagged;
   return marks[cell] === Mark.SAFE ? palette.safe : palette.hidden;
 }

@@ -10,10 +10,12 @@ export interface Marks {
   otherMines?: readonly number[];
   /** Open numbers to light up. */
   numbers?: readonly number[];
+  /** Safe cells that were dug with nothing to prove it. */
+  guessed?: readonly number[];
   ringed?: number;
 }
 
-export const Mark = { NONE: 0, SAFE: 1, MINE: 2, OTHER_MINE: 3, LIT: 4 } as const;
+export const Mark = { NONE: 0, SAFE: 1, MINE: 2, OTHER_MINE: 3, LIT: 4, GUESSED: 5 } as const;
 
 /** A pointer resting on a cell. */
 export interface Press {
@@ -73,12 +75,20 @@ export class Scene {
     for (const cell of opened) start(cell, delayOf(cell));
   }
 
-  mark({ safe = [], mines = [], otherMines = [], numbers = [], ringed = -1 }: Marks): void {
+  mark({
+    safe = [],
+    mines = [],
+    otherMines = [],
+    numbers = [],
+    guessed = [],
+    ringed = -1,
+  }: Marks): void {
     this.marks.fill(Mark.NONE);
     for (const cell of safe) this.marks[cell] = Mark.SAFE;
     for (const cell of otherMines) this.marks[cell] = Mark.OTHER_MINE;
     for (const cell of mines) this.marks[cell] = Mark.MINE;
     for (const cell of numbers) this.marks[cell] = Mark.LIT;
+    for (const cell of guessed) this.marks[cell] = Mark.GUESSED;
     this.ringed = ringed;
   }
 

@@ -11,7 +11,6 @@ import { ticks } from "./ticks.ts";
 const HEIGHT = 210;
 const MARGIN = { top: 12, right: 12, bottom: 26 };
 const CHARACTER_WIDTH = 7;
-const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 
 type Scale = Pick<LeaderboardKey, "unit" | "higherIsBetter">;
@@ -33,8 +32,10 @@ interface Drawing {
   dots: readonly Dot[];
   /** In order of time. */
   line: readonly Point[];
-  /** Each value of the line holds until the next, and the last until now. */
+  /** Each value of the line holds until the next, and the last to the end. */
   stepped?: boolean;
+  /** Times, in order, to space evenly: every point is at one. Without them the axis runs to now. */
+  evenly?: readonly number[];
   /** Values that the axis must reach, whatever is drawn. */
   range?: readonly number[];
   unit: string | null;
@@ -66,27 +67,27 @@ export class Plot {
     const width = this.element.clientWidth;
     if (!width || !drawing?.line.length) return;
 
-    const { stepped, range = [] } = drawing;
+    const { stepped, evenly, range = [] } = drawing;
     const points = [...drawing.dots, ...drawing.line];
     const values = [...range, ...points.map(({ value }) => value)];
-    const times = points.map(({ at }) => at);
     const levels = ticks(Math.min(...values), Math.max(...values), drawing.unit);
     const names = levels.map((level) => drawing.nameLevel(level, levels[1] - levels[0]));
     const left = CHARACTER_WIDTH * Math.max(...names.map((name) => name.length)) + 10;
     const right = width - MARGIN.right;
-    const end = Math.max(...times, stepped ? Date.now() : -Infinity);
-    const start = Math.min(...times, end - (stepped ? 60 : 5) * MINUTE_MS);
-    const x = linear(start, end, left + 10, right);
+    const axis = evenly ? evenAxis(evenly) : clockAxis(points.map(({ at }) => at));
+    const across = linear(0, 1, left + 10, right);
+    const x = (at: number) => across(axis.share(at));
     const y = linear(levels[0], levels[levels.length - 1], HEIGHT - MARGIN.bottom, MARGIN.top);
 
     const grid = levels.flatMap((level, index) => [
       svg("path", { class: "level", d: `M${left} ${y(level)}H${right}` }),
       svg("text", { x: left - 8, y: y(level) + 4, "text-anchor": "end" }, names[index]),
     ]);
+    const span = axis.named[2] - axis.named[0];
     const dates = (["start", "middle", "end"] as const).map((anchor, index) => {
-      const at = start + (index * (end - start)) / 2;
-      const place = { x: x(at), y: HEIGHT - 4, "text-anchor": anchor };
-      return svg("text", place, nameMoment(at, end - start));
+      const at = axis.named[index];
+      const place = { x: across(index / 2), y: HEIGHT - 4, "text-anchor": anchor };
+      return svg("text", place, nameMoment(at, span));
     });
 
     const line = drawing.line.map(({ at, value }, index) =>
@@ -136,6 +137,27 @@ export class Chart extends Plot {
     };
     this.plot({ dots, line: dots.filter(({ best }) => best), stepped: true, unit, nameLevel });
   }
+}
+
+/** How far across each time lies, and the times to name at the start, the middle and the end. */
+interface Axis {
+  share(at: number): number;
+  named: number[];
+}
+
+function clockAxis(times: readonly number[]): Axis {
+  const end = Math.max(...times, Date.now());
+  const start = Math.min(...times, end - DAY_MS / 24);
+  return { share: (at) => (at - start) / (end - start), named: [start, (start + end) / 2, end] };
+}
+
+/** Games come in sittings, which a clock's axis would squash into a few stripes. */
+function evenAxis(times: readonly number[]): Axis {
+  const last = times.length - 1;
+  return {
+    share: (at) => (last ? times.indexOf(at) / last : 0),
+    named: [times[0], times[last >> 1], times[last]],
+  };
 }
 
 function linear(from: number, to: number, near: number, far: number) {

@@ -102,6 +102,19 @@ test("a daily's review goes on past a hit, which is a flag when the position is 
   assert.deepEqual([again.field.open, again.field.flagged, again.over], [open, flagged, false]);
 });
 
+test("a lucky guess is pointed out, and a game of one move has no moments", async () => {
+  const session = begin();
+  const { safe = [] } = certainCells(session.referee.position()) ?? {};
+  const { open, mine } = session.field;
+  const lucky = open.findIndex((isOpen, cell) => !isOpen && !mine[cell] && !safe.includes(cell));
+  after(session, 700, "dig", lucky);
+  const reviewed = await review(win(session));
+  const guess = reviewed.moments[3];
+  assert.deepEqual([guess.kind, guess.at], ["guess", 700]);
+  assert.deepEqual(lessonOf(reviewed, guess).marks.guessed, [lucky]);
+  assert.deepEqual((await review(begin())).moments, []);
+});
+
 test("only new boards count towards the trends, and dailies by themselves", () => {
   storage();
   for (const [hour, kind] of (["fresh", "practice", "race", "daily"] as const).entries()) {

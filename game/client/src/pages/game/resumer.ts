@@ -16,7 +16,7 @@ import { signInAnswer } from "../../shell/return-address.ts";
 import { isObject } from "../../shell/storage.ts";
 import { LeftGames } from "./left-games.ts";
 import type { Stage } from "./stage.ts";
-import { WayBack } from "./way-back/link.ts";
+import { WayBack } from "./way-back.ts";
 
 /** A restart sooner than this is taken as meant, and the game is only listed. */
 const WORTH_ASKING_MS = 20_000;
@@ -50,7 +50,7 @@ export class Resumer {
   ) {
     this.list = new LeftGames(table.game.site, (id) => this.goBack(id));
     stage.own.append(this.list.element);
-    stage.opening.prepend(this.wayBack.element);
+    stage.bottom.lastChild?.before(this.wayBack.element);
     table.saves.onChangeElsewhere(() => this.showList());
     addEventListener("popstate", () => this.retrace());
   }

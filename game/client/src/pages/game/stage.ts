@@ -24,7 +24,12 @@ export class Stage {
   readonly leaderboard = el("div", { class: "side-leaderboard" });
   readonly account = el("div");
   /** Below the leaderboard: the account, and whatever else is the player's own. */
-  readonly own = el("div", { class: "side-account" }, this.account);
+  readonly own = el(
+    "div",
+    { class: "side-account" },
+    this.account,
+    el("a", { class: "side-history", href: "/history/" }, "Your history"),
+  );
   private readonly card = el("section", { class: "card stage-card", hidden: true });
   private readonly note = el("div", { class: "card stage-note", hidden: true });
   /** The part of the board that nothing but a note covers. */

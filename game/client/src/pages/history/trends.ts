@@ -60,7 +60,7 @@ export class Trends {
             ["Games", games.length.toLocaleString()],
             ["Win rate", !daily && share(({ won }) => won)],
             ["Pure", share(isPure)],
-            ["3BV/s", paces.length > 0 && median(paces).toFixed(2)],
+            ["Median 3BV/s", paces.length > 0 && median(paces).toFixed(2)],
           ),
       el("p", { class: "muted" }, daily ? WHAT_COUNTS_DAILY : WHAT_COUNTS),
     );
@@ -80,8 +80,9 @@ export class Trends {
       .map((last) => ({ ...last, best: true, title: `${percent(last.value)} of late` }));
     element.hidden = games.length === 0;
     setText(title, daily ? "Pure rate" : "Win rate");
-    setText(caption, `Of the last ${WINDOW} games at each point.`);
-    plot.plot({ dots, line, range: [0, 100], unit: null, nameLevel: percent });
+    setText(caption, `Game by game, the share of the last ${WINDOW}.`);
+    const evenly = results.map(({ at }) => at);
+    plot.plot({ dots, line, evenly, range: [0, 100], unit: null, nameLevel: percent });
   }
 
   private showPace(games: readonly Summary[], mixed: boolean): void {
@@ -100,7 +101,7 @@ export class Trends {
       caption,
       wins.length > 0 ? meaning + note : "Your pace will show after your first win.",
     );
-    const dots = wins.slice(-MOST_DOTS);
-    plot.plot({ dots, line: trend(wins, median), unit: null, nameLevel: hundredths });
+    const [dots, evenly] = [wins.slice(-MOST_DOTS), wins.map(({ at }) => at)];
+    plot.plot({ dots, line: trend(wins, median), evenly, unit: null, nameLevel: hundredths });
   }
 }

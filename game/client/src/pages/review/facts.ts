@@ -1,5 +1,6 @@
 /** What a review can say from a game's summary alone. */
 
+import { dailyValue } from "../../engine/daily/calendar.ts";
 import { formatDate } from "../../panels/figures.ts";
 import { boardOf, kindBadge, outcomeOf, timeOf } from "../../panels/past-games/words.ts";
 import { stats } from "../../panels/stats.ts";
@@ -41,5 +42,11 @@ export const figures = (summary: Summary) =>
     ["3BV", String(summary.bbbv)],
     ["3BV/s", paceOf(summary)?.toFixed(2)],
     ["Guesses", String(summary.guesses)],
+    [
+      "Penalty",
+      summary.kind === "daily" &&
+        summary.guesses > 0 &&
+        `${dailyValue(0, summary.guesses) / 1000} s`,
+    ],
     ["Hints", summary.hinted && "Yes"],
   );

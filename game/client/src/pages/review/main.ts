@@ -29,7 +29,7 @@ async function open(): Promise<void> {
   const played = readPlayed(summary);
   if (!played) {
     const why =
-      "Its moves are not kept, so there is no replay. The oldest games give theirs up to make room, and keep these figures.";
+      "There is no replay, since its moves are not kept or cannot be read. The oldest games give up their moves to make room.";
     const parts = [heading(summary), el("p", {}, why), figures(summary), historyLink()];
     fill(main, el("div", { class: "card lone-score" }, el("div", { class: "summary" }, ...parts)));
     return;

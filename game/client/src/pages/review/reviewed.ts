@@ -51,8 +51,11 @@ export function lessonOf(
   // The proof is sought where the player went on, which is where they were most likely looking.
   if (kind === "stall") return { ...explainPosition(before, field, cell), field, hard };
 
-  const hit = field.targets(action, cell).filter((target) => field.mine[target]);
+  const targets = field.targets(action, cell);
+  const hit = targets.filter((target) => field.mine[target]);
   if (kind === "fatal") field.state = "lost";
   field.exploded = [...field.exploded, ...hit];
-  return { ...explainGuess({ before, cell, index: next }, field), field, hard };
+  const found = explainGuess({ before, cell, index: next }, field);
+  const guessed = hit.length > 0 ? [] : targets.filter((one) => !found.marks.safe?.includes(one));
+  return { ...found, marks: { ...found.marks, guessed }, field, hard };
 }

@@ -38,6 +38,7 @@ export function storyOf(moment: Moment, { moves, mines }: Reviewed): string {
   const { kind, at, next } = moment;
   const { action, cell } = moves[next];
   if (kind === "stall") return `No dig for ${lengthOf(moment, moves)}, from ${spoken(at)}.`;
-  if (action === "chord") return kind === "fatal" ? "A chord dug a mine." : "A chord was a guess.";
-  return mines.includes(cell) ? "You dug a mine." : "Nothing proved your dig safe.";
+  if (action === "chord")
+    return kind === "fatal" ? "A chord dug a mine." : "Nothing proved that chord safe.";
+  return mines.includes(cell) ? "You dug a mine." : "Nothing proved the red cell safe.";
 }

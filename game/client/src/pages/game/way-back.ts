@@ -1,0 +1,23 @@
+import { reviewAddress } from "../../play/history/keep.ts";
+import { addressQuery, canGoBack } from "../../shell/address.ts";
+import { el } from "../../shell/dom.ts";
+
+const reviewed = () => addressQuery().get("review");
+
+/** The way from a position that is being tried again back to its review. */
+export class WayBack {
+  readonly element = el("button", { class: "button", hidden: true }, "Back to the review");
+
+  constructor() {
+    this.element.onclick = ({ detail }) => {
+      if (detail > 1) return;
+      // Going back, and not on, leaves the finished game one step behind its review.
+      if (canGoBack()) history.back();
+      else location.assign(reviewAddress(encodeURIComponent(reviewed() ?? "")));
+    };
+  }
+
+  update(): void {
+    this.element.hidden = !reviewed();
+  }
+}
