@@ -9,6 +9,7 @@ import numpy as np
 from game.catalog import Game
 from game.surfaces.drawing import CELL_PIXELS, DrawCell, Drawing, Shape
 from game.surfaces.geometry import Geometry, Indices, Lengths, Truths
+from game.surfaces.portrait import Facet, Portrait, flat_light
 from game.surfaces.surface import Surface, from_lists
 
 _SQUARE = ((-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1))
@@ -48,6 +49,15 @@ class Grid:
             outline = (square + np.array([cell % game.width, cell // game.width])) * CELL_PIXELS
             elements.append(draw_cell(Shape(cell, outline, outline.mean(axis=0))))
         return Drawing(game.width * CELL_PIXELS, game.height * CELL_PIXELS, elements)
+
+    def portray(self, game: Game, seed: str, mesh: str, first: int) -> Portrait:
+        side, facets = 2 / game.width, []
+        for cell in range(game.cells):
+            row, column = divmod(cell, game.width)
+            centre = side * complex(column - (game.width - 1) / 2, row - (game.height - 1) / 2)
+            corners = [centre + side / 2 * way for way in (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j)]
+            facets.append(Facet(cell, corners, centre, side, side * 1j, flat_light(centre)))
+        return Portrait(facets, is_round=False, height=game.height / game.width)
 
 
 @cache

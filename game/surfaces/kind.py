@@ -5,6 +5,7 @@ from typing import Protocol
 from game.catalog import Game
 from game.surfaces.drawing import DrawCell, Drawing
 from game.surfaces.geometry import Geometry
+from game.surfaces.portrait import Portrait
 from game.surfaces.surface import Surface
 
 
@@ -22,3 +23,6 @@ class SurfaceKind(Protocol):
 
     def draw(self, game: Game, seed: str, mesh: str, first: int, draw_cell: DrawCell) -> Drawing:
         """A flat picture of the whole surface."""
+
+    def portray(self, game: Game, seed: str, mesh: str, first: int) -> Portrait:
+        """One view of the surface, which need not show all of it."""

@@ -14,8 +14,9 @@ from game.streams import orb_stream
 from game.surfaces.drawing import DrawCell, Drawing
 from game.surfaces.evening import EVEN_ROUNDS
 from game.surfaces.geometry import Geometry, Indices, Lengths
+from game.surfaces.portrait import Portrait
 from game.surfaces.sphere.delaunay import Hull, triangulate
-from game.surfaces.sphere.drawing import draw_sphere
+from game.surfaces.sphere.drawing import draw_sphere, portray_sphere
 from game.surfaces.sphere.geometry import SphereGeometry
 from game.surfaces.sphere.mesh import (
     LLOYD_ROUNDS,
@@ -48,6 +49,9 @@ class ProjectivePlane:
             lambda shape: draw_cell(shape._replace(cell=shape.cell % game.cells)),
             halves=1,
         )
+
+    def portray(self, game: Game, seed: str, mesh: str, first: int) -> Portrait:
+        return portray_sphere(_last_mesh(seed, game.cells, mesh), first, game.cells)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,9 @@ from functools import lru_cache
 from game.catalog import Game
 from game.surfaces.drawing import DrawCell, Drawing
 from game.surfaces.geometry import Geometry
+from game.surfaces.portrait import Portrait
 from game.surfaces.sphere.delaunay import surface_of
-from game.surfaces.sphere.drawing import draw_sphere
+from game.surfaces.sphere.drawing import draw_sphere, portray_sphere
 from game.surfaces.sphere.geometry import SphereGeometry
 from game.surfaces.sphere.mesh import sphere_mesh
 from game.surfaces.surface import Surface
@@ -29,3 +30,6 @@ class Sphere:
 
     def draw(self, game: Game, seed: str, mesh: str, first: int, draw_cell: DrawCell) -> Drawing:
         return draw_sphere(sphere_mesh(seed, game.cells, mesh), first, draw_cell)
+
+    def portray(self, game: Game, seed: str, mesh: str, first: int) -> Portrait:
+        return portray_sphere(_last_mesh(seed, game.cells, mesh), first, game.cells)

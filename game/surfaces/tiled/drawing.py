@@ -1,7 +1,4 @@
-"""The home tile with each cell whole, and around it, faded, the copies that those cells touch.
-
-The tile's sides are dashed. Sides of one colour are glued so that their arrows agree.
-"""
+"""Pictures of a tiled surface: its home tile, and a window on its cover."""
 
 import math
 from collections.abc import Iterator
@@ -9,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from game.surfaces.drawing import CELL_PIXELS, DrawCell, Drawing, Points, Shape
+from game.surfaces.portrait import Facet, Portrait, flat_light
 from game.surfaces.tiled.mesh import TiledMesh
 from game.surfaces.tiled.plane import Complexes, shift_all
 
@@ -18,9 +16,16 @@ _STEPS_PER_SIDE = 32
 _ARROW_PIXELS = 9
 # The disk draws cells smallest at the octagon's corners. This keeps a number legible there.
 _DISK_ZOOM = 4.5
+# How far a portrait reaches from its middle: in the disk, and in cells on a flat cover.
+_DISK_REACH = 0.74
+_FLAT_REACH = 6
 
 
 def draw_tile(mesh: TiledMesh, draw_cell: DrawCell) -> Drawing:
+    """The home tile with each cell whole, and around it, faded, the copies that those cells touch.
+
+    The tile's sides are dashed. Sides of one colour are glued so that their arrows agree.
+    """
     cover, diagram = mesh.cover, mesh.diagram
     cells, curved = len(diagram.sites), diagram.curved
     scale = 1.1 * CELL_PIXELS * math.sqrt(cells / cover.area) * (_DISK_ZOOM if curved else 1)
@@ -49,6 +54,34 @@ def draw_tile(mesh: TiledMesh, draw_cell: DrawCell) -> Drawing:
         "</g>",
     ]
     return Drawing(math.ceil(high[0] - low[0]), math.ceil(high[1] - low[1]), elements)
+
+
+def portray_tiles(mesh: TiledMesh) -> Portrait:
+    cover, diagram = mesh.cover, mesh.diagram
+    curved, width = diagram.curved, math.sqrt(cover.area / len(diagram.sites))
+    reach = _DISK_REACH if curved else max(0.5, _FLAT_REACH * width)
+
+    def framed(points: Complexes) -> Complexes:
+        return np.asarray(
+            np.conj(cover.copies_of(points) - cover.tiles.centre) / reach, np.complex128
+        )
+
+    facets = []
+    for cell, centres in enumerate(framed(diagram.sites)):
+        # The disk draws a length at half its size in the middle, and smaller towards the rim.
+        shrink = (1 - (np.abs(centres) * reach) ** 2) / 2 if curved else np.ones(len(centres))
+        sizes = shrink * width / reach
+        away = np.abs(centres) if curved else np.maximum(abs(centres.real), abs(centres.imag))
+        near = np.flatnonzero(away < 1 + sizes).tolist()
+        if not near:
+            continue
+        own = diagram.polygons.corners[cell, : diagram.degree[cell]]
+        corners = framed(shift_all(diagram.sites[cell], own, curved))
+        for tile in near:
+            centre, size = complex(centres[tile]), float(sizes[tile])
+            light = flat_light(centre) + (0.2 - 0.5 * abs(centre) ** 2 if curved else 0)
+            facets.append(Facet(cell, corners[:, tile].tolist(), centre, size, size * 1j, light))
+    return Portrait(facets, is_round=bool(curved))
 
 
 def _figure(mesh: TiledMesh, cell: int) -> Complexes:

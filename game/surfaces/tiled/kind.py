@@ -6,9 +6,10 @@ from functools import lru_cache
 from game.catalog import Game
 from game.surfaces.drawing import DrawCell, Drawing
 from game.surfaces.geometry import Geometry
+from game.surfaces.portrait import Portrait
 from game.surfaces.surface import Surface
 from game.surfaces.tiled.cover import Cover
-from game.surfaces.tiled.drawing import draw_tile
+from game.surfaces.tiled.drawing import draw_tile, portray_tiles
 from game.surfaces.tiled.geometry import TiledGeometry
 from game.surfaces.tiled.mesh import tiled_mesh
 
@@ -32,3 +33,6 @@ class Tiled:
 
     def draw(self, game: Game, seed: str, mesh: str, first: int, draw_cell: DrawCell) -> Drawing:
         return draw_tile(tiled_mesh(self.cover, seed, game.cells, mesh), draw_cell)
+
+    def portray(self, game: Game, seed: str, mesh: str, first: int) -> Portrait:
+        return portray_tiles(_last_mesh(self.cover, seed, game.cells, mesh))
