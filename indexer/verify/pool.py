@@ -22,24 +22,34 @@ class Pool:
         self._idle = list(self._all)
         self._waiting: list[tuple[bool, int, asyncio.Future[EngineProcess]]] = []
         self._arrivals = itertools.count()
+        self._started: set[EngineProcess] = set()
+        self._spare_calls = 0  # under way or waiting
 
     async def run(
         self,
         function: Callable[[*Args], T],
         *args: *Args,
         urgent: bool = False,
+        spare: bool = False,
         seconds: float | None = None,
     ) -> T:
         """Call a picklable function in a process. Urgent calls pass all others that wait.
 
+        A `spare` call is short and never worth another process, which takes a second to start: it
+        waits for one that runs already, and meanwhile so does any other call.
+
         Raises `EngineLost` if the process ends, or takes over `seconds` and is killed.
         """
-        worker = await self._take(urgent)
+        self._spare_calls += spare
         try:
-            result: T = await worker.call(function, args, seconds or CALL_SECONDS)
-            return result
+            worker = await self._take(urgent)
+            try:
+                result: T = await worker.call(function, args, seconds or CALL_SECONDS)
+                return result
+            finally:
+                self._give_back(worker)
         finally:
-            self._give_back(worker)
+            self._spare_calls -= spare
 
     async def warm_up(self, function: Callable[[], object], *, urgent: bool = False) -> None:
         """Run a slow first call now, and again in every process that replaces one."""
@@ -54,7 +64,10 @@ class Pool:
             worker.close()
 
     async def _take(self, urgent: bool) -> EngineProcess:
-        if self._idle:
+        # Those that were never started lie at the bottom.
+        may_start = not (self._spare_calls and self._started)
+        if self._idle and (may_start or self._idle[-1] in self._started):
+            self._started.add(self._idle[-1])
             return self._idle.pop()
         waiter: asyncio.Future[EngineProcess] = asyncio.get_running_loop().create_future()
         heapq.heappush(self._waiting, (not urgent, next(self._arrivals), waiter))
