@@ -8,7 +8,7 @@ from bench.report import show
 NAMES = (
     *("engine", "client_engine", "browser", "long_tasks"),
     *("verify", "signals", "ingest", "ingest_costs", "boards", "live", "launch"),
-    *("footprint", "growth", "heavy_player", "solids"),
+    *("footprint", "growth", "heavy_player", "solids", "cards"),
 )
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)

@@ -21,6 +21,8 @@ class Site:
     name: str
     shortest_ms: int
     """A record with a shorter time is not a score."""
+    page: str
+    default_size: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,10 @@ class Game:
     """Attributes of a `Board` that a witnessed deal reports besides the usual ones."""
     had_other_boards: bool = field(default=False, compare=False)
     """Whether the original game once dealt boards under this id that we cannot make."""
+    size: str = field(default="", compare=False)
+    """Its name in a page's address, which its hard twin shares."""
+    label: str = field(default="", compare=False)
+    surface_name: str = field(default="", compare=False)
 
     @property
     def hard(self) -> bool:
@@ -91,13 +97,19 @@ def _read_game(entry: Mapping[str, Any]) -> Game:
         generator=entry["generator"],
         deal_fields=tuple(_CATALOG["generators"][entry["generator"]]["dealFields"]),
         had_other_boards=surface.get("hadOtherBoards", False),
+        size=entry["size"],
+        label=entry["label"],
+        surface_name=surface["name"],
     )
 
 
 _CATALOG = json.loads(files("game").joinpath("games.json").read_bytes())
 
 SITES: Mapping[str, Site] = MappingProxyType(
-    {key: Site(site["name"], site["shortestMs"]) for key, site in _CATALOG["sites"].items()}
+    {
+        key: Site(site["name"], site["shortestMs"], site["page"], site["defaultSize"])
+        for key, site in _CATALOG["sites"].items()
+    }
 )
 GAMES: Mapping[str, Game] = MappingProxyType(
     {entry["id"]: _read_game(entry) for entry in _CATALOG["games"]}
@@ -114,6 +126,14 @@ def find_game(site: str, game_id: str | None) -> Game | None:
     """The game that a record's `site` and `game` name, if it is one of ours."""
     game = GAMES.get(game_id or "")
     return game if game is not None and game.site == site else None
+
+
+def game_of_size(site: str, size: str | None, *, hard: bool = False) -> Game:
+    """The game that a page's address asks for. An unknown size means the site's default."""
+    games = [game for game in GAMES.values() if game.site == site]
+    sizes = {game.size: game for game in games if not game.hard}
+    sizes |= {game.size: game for game in games if game.hard and hard}
+    return sizes.get(size or "") or sizes[SITES[site].default_size]
 
 
 def require_game(game_id: str) -> Game:

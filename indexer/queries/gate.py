@@ -42,6 +42,8 @@ class Gate:
         self._shut = asyncio.get_running_loop().create_future()
         self._reads = Batches(db, READS_AT_ONCE)
         self._priority_reads = Batches(db, PRIORITY_READS_AT_ONCE)
+        self._reads_aside = Batches(db, 1)
+        self._lanes = (self._reads, self._priority_reads, self._reads_aside)
         self._abandoned: set[asyncio.Future[Any]] = set()
 
     @property
@@ -82,6 +84,12 @@ class Gate:
             key = object()
         return await self.ask(key, _Same(lambda conn: view(conn, *args, **kwargs)), None)
 
+    async def read_aside(self, view: Callable[..., Awaitable[T]], *args: Hashable) -> T:
+        """As `read`, but all such reads take turns on one connection, and so delay no others."""
+        self.check()
+        reader = _Same(lambda conn: view(conn, *args))
+        return await self._reads_aside.ask((view, args), reader, None)
+
     async def ask(
         self, key: Hashable, reader: Reader[Q, T], question: Q, *, priority: bool = False
     ) -> T:
@@ -118,13 +126,13 @@ class Gate:
 
     async def close(self) -> None:
         self._fail_reads("the server is stopping")
-        if unfinished := {*self._abandoned, *self._reads.tasks, *self._priority_reads.tasks}:
+        if unfinished := self._abandoned.union(*(lane.tasks for lane in self._lanes)):
             await asyncio.wait(unfinished, timeout=TICK_SECONDS)
         for work in unfinished:
             work.cancel()  # a second time: stop even the clean-up
 
     def _fail_reads(self, reason: str) -> None:
-        for batches in (self._reads, self._priority_reads):
+        for batches in self._lanes:
             batches.fail_all(Unavailable(reason))
 
     def _abandon(self, work: asyncio.Future[Any]) -> None:

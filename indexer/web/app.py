@@ -37,7 +37,9 @@ from indexer.web.metrics import METRICS, Metrics
 from indexer.web.middleware import make_middleware
 from indexer.web.monitor import MONITOR, Monitor
 from indexer.web.pages import PageConfig, add_pages
+from indexer.web.previews.finding import find_tags
 from indexer.web.routes import (
+    card,
     description,
     health,
     leaderboard,
@@ -65,6 +67,7 @@ RESOURCES = (
     manifest,
     player,
     record_times,
+    card,
     live,
     refresh,
     report,
@@ -117,9 +120,9 @@ def build_app(
         privacy_url=settings.privacy_url,
         sites=settings.sites,
     )
-    add_pages(app, pages)
+    add_pages(app, pages, find_tags)
     add_kit(app, pages.static_dir)
-    app.cleanup_ctx.extend([_follow_leaderboards, runs.lifetime])
+    app.cleanup_ctx.extend([_follow_leaderboards, runs.lifetime, card.lifetime])
     app.on_shutdown.append(_end_streams)
     return app
 

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from devnet.browser.player import Player
 from devnet.fake import FakeNetwork
 from devnet.processes.orbview import Launcher
 from tests.browser.community import Community, appear_signed_in, days_ago
@@ -234,3 +235,22 @@ def test_the_status_page_says_when_no_verifier_runs(new_page, orbview):
     expect(page.get_by_role("heading", level=1)).to_have_text("Not everything is working")
     expect(page.locator(".figure.trouble")).to_have_text(["No ingester", "No verifier"])
     expect(page.get_by_text("No verifier is running, so new scores stay pending.")).to_be_visible()
+
+
+@pytest.mark.long
+def test_the_servers_titles_stay_until_the_page_shows_something_else(board, community):
+    page, ann = board(MEDIUM), community.four[0]
+    expect(names(page)).to_have_count(3)
+    expect(page).to_have_title("Orb · Medium sphere · orbview")
+    uri = page.request.get(f"{community.url}/api/board?game={MEDIUM}").json()["rows"][0]["uri"]
+    page.goto(f"{community.url}/player/?actor={ann.handle}")
+    expect(page.locator(".bests li")).to_have_count(1)
+    expect(page).to_have_title(f"Ann (@{ann.handle}) · orbview")
+    page.goto(f"{community.url}/replay/?uri={uri}")
+    expect(page.locator(".summary")).to_be_visible()
+    expect(page).to_have_title(f"1:30.00 by @{ann.handle} (witnessed) · Orb · Medium sphere")
+
+    game = Player(page).open(f"{community.url}/?seed=a&size=s&first=0&ghost=43130.{'0' * 22}")
+    expect(page).to_have_title("Beat 43.13 · Orb · no-guess Minesweeper on a sphere")
+    game.page.get_by_role("button", name="New").click()
+    expect(page).to_have_title("Orb · no-guess Minesweeper on a sphere")

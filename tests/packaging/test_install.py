@@ -103,6 +103,7 @@ def test_the_wheel_holds_only_the_product(wheel):
     names = contents(wheel)
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"game", "indexer"}
     assert "game/games.json" in names
+    assert {f"indexer/cards/fonts/{name}" for name in ("Inter-Bold.otf", "OFL.txt")} <= set(names)
     assert not [name for name in names if name.startswith("game/client/")]
 
 
@@ -138,6 +139,7 @@ def test_a_read_only_install_runs_the_main_job(wheel, folder, python, as_user, f
             scripts = re.findall(r'<script[^>]* src="([^"]+)"', server.http.get(page).text)
             assert scripts
             assert all(server.http.get(script).status_code == 200 for script in scripts)
+        assert server.http.get("/card.png").content.startswith(b"\x89PNG")
         assert server.terminate()[0] == 0
         assert "Traceback" not in server.log
         assert list(home.rglob("orbview.db"))

@@ -103,6 +103,8 @@ async def test_a_real_answer_of_every_route_has_the_fields_described_and_no_othe
             content = described[key]["responses"][str(response.status)]["content"]
             schema = content[response.content_type]["schema"]
             schema = closed({**schema, "components": document["components"]})
+            if response.content_type == "image/png":
+                return unseen.pop(key)
             is_json = response.content_type == "application/json"
             body = await response.json() if is_json else await response.content.readline()
         jsonschema.validate(body if is_json else body.decode(), schema)
@@ -128,6 +130,7 @@ async def test_a_real_answer_of_every_route_has_the_fields_described_and_no_othe
         await call("GET", path, params=query)
     await report_as_running(api, clock.now())
     for path in (
+        "/card.png",
         "/api/witness",
         "/api/status",
         "/api/health",

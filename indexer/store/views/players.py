@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, case, literal, select
+from sqlalchemy import ColumnElement, Select, and_, case, literal, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.verdict import Trust
@@ -70,8 +70,15 @@ async def find_did(conn: AsyncConnection, actor: str) -> str | None:
     return player.did if player else None
 
 
+async def find_discreet(conn: AsyncConnection, dids: Collection[str]) -> set[str]:
+    """Those who are labelled or at all masked. Nothing that other sites keep may name them."""
+    marks = players.c["labelled", "name_masked", "handle_masked", "avatar_masked"]
+    query = select(players.c.did).where(players.c.did.in_(dids), or_(*marks))
+    return set(await conn.scalars(query))
+
+
 async def read_bests(
-    conn: AsyncConnection, did: str, scope: Scope, floor: Trust | None
+    conn: AsyncConnection, did: str, scope: Scope, floor: Trust | None, limit: int = MAX_BESTS
 ) -> list[PersonalBest]:
     """Most played leaderboards first, and no daily. With no floor, each at its default trust."""
     has_checker = leaderboards.c.checker.is_not(None)
@@ -92,7 +99,7 @@ async def read_bests(
         .where(bests.c.did == did, bests.c.slot + 0 == wanted, *scope.conditions())
         .where(~leaderboards.c.hidden, ~leaderboards.c.daily)
         .order_by(tallies.c.players.desc(), *NAME_ORDER)
-        .limit(MAX_BESTS)
+        .limit(limit)
     )
     rows = (await conn.execute(own)).all()
     found = await read_scores(conn, [row.uri for row in rows])

@@ -75,13 +75,20 @@ def json_response(value: object, status: int = 200) -> web.Response:
     return web.Response(body=orjson.dumps(value), status=status, headers=headers)
 
 
-def tagged_response(request: web.Request, body: bytes, tag: str | None = None) -> web.Response:
-    """JSON with an ETag, or 304 if the client holds it. Caches must ask again at each use."""
-    etag = f'"{tag or digest(body)}"'
-    headers = {"ETag": etag, "Cache-Control": "no-cache"}
-    held = request.headers.get("If-None-Match")
+def holds(request: web.Request, tag: str) -> bool:
+    """Whether the client already has the answer with this ETag."""
+    held = request.headers.get("If-None-Match", "")
     # A search and not a comparison: the header is a list, and proxies weaken tags to W/"…".
-    if held and (etag in held or held == "*"):
+    return f'"{tag}"' in held or held == "*"
+
+
+def tagged_response(
+    request: web.Request, body: bytes, tag: str | None = None, media_type: str = JSON
+) -> web.Response:
+    """A body with an ETag, or 304 if the client holds it. Caches must ask again at each use."""
+    tag = tag or digest(body)
+    headers = {"ETag": f'"{tag}"', "Cache-Control": "no-cache"}
+    if holds(request, tag):
         return web.Response(status=304, headers=headers)
-    headers["Content-Type"] = JSON
+    headers["Content-Type"] = media_type
     return web.Response(body=body, headers=headers)

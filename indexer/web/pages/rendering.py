@@ -2,7 +2,7 @@
 
 import json
 import re
-from html import escape
+from html import escape, unescape
 
 from aiohttp import web
 
@@ -10,7 +10,9 @@ from indexer.web.pages.addresses import SIGN_IN_PATHS
 from indexer.web.pages.config import PageConfig, origin_of
 from indexer.web.pages.policy import content_security_policy
 from indexer.web.pages.sign_in import METADATA_PATH, SCOPE, loopback_host, sign_in_problem
+from indexer.web.pages.tags import PageTags, write_tags
 
+_TITLE = re.compile("<title>(.*?)</title>")
 _NOT_BUILT = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>The game is not built</title>
 <h1>The game is not built</h1>
@@ -19,7 +21,14 @@ _NOT_BUILT = """<!doctype html>
 """
 
 
-def render(config: PageConfig, name: str, status: int) -> web.Response:
+def render(
+    config: PageConfig,
+    name: str,
+    status: int,
+    tags: PageTags | None = None,
+    address: str | None = None,
+) -> web.Response:
+    """Without `tags` the page has plain ones: its built title, and `address` if that is given."""
     headers = {
         "Cache-Control": "no-cache",
         "Content-Security-Policy": content_security_policy(config),
@@ -41,8 +50,11 @@ def render(config: PageConfig, name: str, status: int) -> web.Response:
         "<!-- links -->": _operator_links(config),
         "%NAME%": escape(config.name),
     }
+    if built := _TITLE.search(html):
+        title = unescape(built[1]).replace("%NAME%", config.name)
+        parts[built[0]] = write_tags(config, tags or PageTags(title, address))
     # In one pass, so that a name which looks like a marker stays a name.
-    html = re.sub("|".join(parts), lambda marker: parts[marker[0]], html)
+    html = re.sub("|".join(map(re.escape, parts)), lambda marker: parts[marker[0]], html)
     response = web.Response(status=status, text=html, content_type="text/html", headers=headers)
     response.enable_compression()
     return response

@@ -1,5 +1,6 @@
 """The routes of the pages and their assets."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from aiohttp import web
@@ -8,15 +9,18 @@ from indexer.web.pages.addresses import MODERATORS_PAGE, PAGES
 from indexer.web.pages.config import PageConfig
 from indexer.web.pages.rendering import render
 from indexer.web.pages.sign_in import METADATA_PATH, client_metadata
+from indexer.web.pages.tags import PageTags
+
+FindTags = Callable[[web.Request], Awaitable[PageTags | None]]
 
 _CONFIG = web.AppKey("pages", PageConfig)
 
 
-def add_pages(app: web.Application, config: PageConfig) -> None:
+def add_pages(app: web.Application, config: PageConfig, find_tags: FindTags | None = None) -> None:
     """Mount every page, `/assets/` and the OAuth client metadata."""
     app[_CONFIG] = config
     for path, name in {**PAGES, MODERATORS_PAGE: "mod"}.items():
-        app.router.add_get(path, partial(_page, config, name))
+        app.router.add_get(path, partial(_page, config, name, find_tags))
         if path != "/":
             app.router.add_get(path.rstrip("/"), _add_slash)
     app.router.add_get(r"/assets/{name:[\w-]{1,100}\.(?:js|css|svg)}", partial(_asset, config))
@@ -33,8 +37,12 @@ def not_found_page(request: web.Request) -> web.Response | None:
     return render(request.app[_CONFIG], "not-found", 404)
 
 
-async def _page(config: PageConfig, name: str, request: web.Request) -> web.Response:
-    return render(config, name, 200)
+async def _page(
+    config: PageConfig, name: str, find_tags: FindTags | None, request: web.Request
+) -> web.Response:
+    tags = await find_tags(request) if find_tags else None
+    # A query that came to nothing may come to something later, so the bare path is not its equal.
+    return render(config, name, 200, tags, None if request.query_string else request.path)
 
 
 async def _add_slash(request: web.Request) -> web.Response:

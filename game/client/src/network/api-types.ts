@@ -65,6 +65,7 @@ export type AnySchema =
   | GetManifestQuery
   | GetPlayerQuery
   | GetRecordsQuery
+  | GetCardQuery
   | FollowBoardQuery
   | GetDailyQuery
   | GetDailySpreadQuery
@@ -1237,6 +1238,12 @@ export interface GetRecordsQuery {
    * The site; `orb` by default.
    */
   site?: string;
+}
+export interface GetCardQuery {
+  /**
+   * A page's path and query. Without one, the plain card.
+   */
+  page?: string;
 }
 export interface FollowBoardQuery {
   /**

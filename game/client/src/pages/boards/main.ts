@@ -80,8 +80,8 @@ function showLeaderboard(key: LeaderboardKey): void {
   records.show(key);
 }
 
-function showInstead(title: string, content: HTMLElement): void {
-  setTitle(title);
+function showInstead(title: string | null, content: HTMLElement): void {
+  if (title) setTitle(title);
   heading.hidden = true;
   leaderboard.close();
   records.show(null);
@@ -112,7 +112,7 @@ async function openAddress(): Promise<void> {
     return;
   }
   const signal = leave();
-  showInstead("Leaderboards", el("p", { class: "notice", role: "status" }, "Loading…"));
+  showInstead(null, el("p", { class: "notice", role: "status" }, "Loading…"));
   try {
     const found = (await playedLeaderboard(asked)) ?? (await explainMiss(asked));
     if (signal.aborted) return;

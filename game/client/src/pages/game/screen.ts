@@ -14,7 +14,13 @@ import { actionFor, canHold } from "../../play/controls.ts";
 import { Dealer } from "../../play/dealer.ts";
 import { Forge } from "../../play/forge.ts";
 import { Memory } from "../../play/memory.ts";
-import { gameOrDefault, ignoredParameters, linkedGame, permalink } from "../../play/permalink.ts";
+import {
+  asksForRace,
+  gameOrDefault,
+  ignoredParameters,
+  linkedGame,
+  permalink,
+} from "../../play/permalink.ts";
 import type { Session } from "../../play/session.ts";
 import { type Missing, Table, type TableListener } from "../../play/table.ts";
 import { type Child, iconButton } from "../../shell/dom.ts";
@@ -252,6 +258,10 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
     this.stage.hideNote();
     if (this.stage.cardKind !== "how-to") this.stage.hideCard();
     document.title = document.title.replace(/on a .*/, `on a ${surfaceNoun(game)}`);
+    // The server begins a race's title with the time to beat.
+    if (!asksForRace(new URLSearchParams(location.search))) {
+      document.title = document.title.replace(/^Beat \S+ · /, "");
+    }
     this.ending.withdraw();
     this.starter.readAddress();
     this.resumer.update();

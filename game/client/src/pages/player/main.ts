@@ -108,7 +108,7 @@ const failure = (error: unknown) =>
 function show(player: PlayerPage): void {
   const name = displayName(player);
   const verified = verifiedName(player);
-  setTitle(verified);
+  setTitle(name ? `${name} (${verified})` : verified);
   fill(
     head,
     avatar(player),

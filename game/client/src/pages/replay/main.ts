@@ -9,7 +9,7 @@ import {
   getScore,
   isUnjudged,
 } from "../../network/api.ts";
-import { leaderboardName, formatValue } from "../../panels/figures.ts";
+import { leaderboardName, formatValue, trustName } from "../../panels/figures.ts";
 import { pageNotice, retryButton } from "../../panels/notice.ts";
 import { verifiedName } from "../../panels/people.ts";
 import { el, fill } from "../../shell/dom.ts";
@@ -71,9 +71,16 @@ function boardMissing(what: string, uri: string): HTMLElement {
   return pageNotice(`The board ${what}`, "The server may be out of reach or newly updated.", again);
 }
 
-async function present(score: FullScore): Promise<void> {
+/** The server's title stays, unless it is the plain one or the verdict has moved on. */
+function entitle(score: FullScore): void {
+  const level = `(${isUnjudged(score) ? "pending" : trustName(score.trust)})`;
+  if (document.title.includes(level)) return;
   const value = formatValue(score.value, score.unit);
-  document.title = `${value} by ${verifiedName(score)} · ${leaderboardName(score)}`;
+  document.title = `${value} by ${verifiedName(score)} ${level} · ${leaderboardName(score)}`;
+}
+
+async function present(score: FullScore): Promise<void> {
+  entitle(score);
   const slow = setTimeout(() => fill(main, boardMissing("is slow to load", score.uri)), SLOW_MS);
   const recording = await recordingOf(score).finally(() => clearTimeout(slow));
   const aside = el("aside", { class: "summary" }, ...summary(score, recording));
@@ -91,6 +98,7 @@ async function present(score: FullScore): Promise<void> {
       location.reload();
       return;
     }
+    entitle(judged);
     if (judged.reason !== reason) fill(aside, ...summary(judged, recording));
     if (!isUnjudged(judged)) return;
     reason = judged.reason;

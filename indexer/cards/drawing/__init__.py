@@ -1,0 +1,1 @@
+"""Draws a card. Only pool processes import this, since it loads Pillow and the engine."""
