@@ -4,10 +4,10 @@ import json
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from devnet.playing import play
+from devnet.playing import play, play_daily
 from indexer.cli import main
 from indexer.scores.syntax import COLLECTION, score_uri
-from indexer.scores.witness import did_key_of
+from indexer.scores.witness import did_key_of, sign_record
 
 ALICE = "did:plc:aaaaaaaaaaaaaaaaaaaaaaaa"
 BOB = "did:plc:bbbbbbbbbbbbbbbbbbbbbbbb"
@@ -214,3 +214,16 @@ def test_a_uri_that_cannot_be_fetched_exits_2_with_the_cause(check, fake_network
         status, _, errors = check(uri)
         assert status == 2
         assert cause in errors
+
+
+def test_a_daily_is_explained_by_its_own_rules(check, saved):
+    guessed = play_daily("2026-12-25", lucky=1, hits=2)
+    signed = sign_record(play_daily("2026-12-25").record(), ALICE, 1, KEY)
+    records = [guessed.record(40_000), guessed.record(40_000, value=40_000), answer(signed)]
+    status, output, _ = check(saved(*records), *TRUST_KEY)
+    assert status == 1
+    assert "85.000 s, 3BV 37 on pure-160-28, guesses: 3 (+45 s), mines hit: 2\n" in output
+    assert "time-mismatch: its value is not the time of its moves and 15 s for each" in output
+    assert "pure-160-28, pure\n" in output
+    assert "never witnessed" in output
+    assert "3 records: 2 replayed, 1 rejected" in output

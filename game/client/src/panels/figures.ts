@@ -1,13 +1,15 @@
 /** Scores, games and dates as text. */
 
 import { findGame, type Game, isSite, SITES } from "../engine/catalog.ts";
+import { DAILY_SITE } from "../engine/daily/calendar.ts";
 import { SURFACES, surfacesOf } from "../engine/families.ts";
 import type { LeaderboardKey, Score, Trust } from "../network/api.ts";
 import { formatTime } from "../shell/time.ts";
 
 type GameName = Pick<LeaderboardKey, "site" | "game">;
 
-export const siteName = (site: string) => (isSite(site) ? SITES[site].name : site);
+export const siteName = (site: string) =>
+  isSite(site) ? SITES[site].name : site === DAILY_SITE ? "Daily" : site;
 
 /** A game's surface as it reads within a sentence, where only Klein keeps his capital. */
 export const surfaceNoun = ({ surface }: Game) =>
@@ -41,9 +43,13 @@ export function formatValue(value: number, unit: string | null): string {
   return unit ? `${value.toLocaleString()} ${unit}` : value.toLocaleString();
 }
 
-/** 3BV a second, where the board is known. */
-export function formatPace({ bbbv, value }: Pick<Score, "bbbv" | "value">): string | null {
-  return bbbv === null ? null : ((1000 * bbbv) / value).toFixed(2);
+/** 3BV a second, where the board is known and the value is the time that it took. */
+export function formatPace({
+  bbbv,
+  value,
+  site,
+}: Pick<Score, "bbbv" | "value"> & { site?: string }): string | null {
+  return bbbv === null || site === DAILY_SITE ? null : ((1000 * bbbv) / value).toFixed(2);
 }
 
 export function formatDate(when: string | number): string {

@@ -74,7 +74,7 @@ export class LeaderboardRows {
         el(
           "span",
           { class: "under" },
-          trustBadge(row.trust),
+          trustBadge(row.trust, leaderboard.site),
           name ? el("span", { class: "clip" }, verified) : mark,
         ),
         el("span", { class: "aside" }, aside),

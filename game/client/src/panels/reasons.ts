@@ -1,5 +1,6 @@
 /** Reasons and flags in plain words. They are no part of a game's first load. */
 
+import { DAILY_SITE, FIRST_DATE } from "../engine/daily/calendar.ts";
 import { UNRANKED } from "./verdicts.ts";
 
 const REASONS = new Map(
@@ -34,5 +35,14 @@ const REASONS = new Map(
   }),
 );
 
-/** The sentence for a verdict's reason or flag. */
-export const explainCode = (code: string) => REASONS.get(code) ?? `Noted: ${code}.`;
+const OF_A_DAILY = new Map([
+  ["no-checker", `Its game is not a date from ${FIRST_DATE} on.`],
+  ["not-cleared", "The moves stop short, or go on after the win."],
+  ["time-mismatch", "The moves, with 15 s for each guess, do not add up to the time."],
+]);
+
+/** The sentence for a verdict's reason or flag, on a score of `site`. */
+export const explainCode = (code: string, site?: string) =>
+  (site === DAILY_SITE ? OF_A_DAILY.get(code) : undefined) ??
+  REASONS.get(code) ??
+  `Noted: ${code}.`;

@@ -1,5 +1,6 @@
 /** Trust levels in plain words. */
 
+import { DAILY_SITE } from "../engine/daily/calendar.ts";
 import type { Trust } from "../network/api.ts";
 import { el } from "../shell/dom.ts";
 import { trustName } from "./figures.ts";
@@ -23,6 +24,13 @@ export const TRUST: Record<Trust, readonly [shown: string, unknown: string]> = {
   ],
 };
 
+const DAILY_REPLAYED =
+  "Its moves clear the day's board in this time, counting 15 s for each guess.";
+
+/** The same for a score of this site: a daily may hold guesses. */
+export const meaningOf = (trust: Trust, site?: string) =>
+  site === DAILY_SITE && trust === "replayed" ? [DAILY_REPLAYED, TRUST[trust][1]] : TRUST[trust];
+
 /** The reasons that a win card gives by itself, without asking the server. */
 export const UNRANKED = {
   "impossible-speed": "At over 13 3BV a second, it is faster than any human.",
@@ -36,7 +44,7 @@ export const REVIEWED =
 export const reviewedMark = ({ reviewed }: { reviewed: boolean }) =>
   reviewed && el("span", { class: "badge reviewed", title: REVIEWED }, "reviewed");
 
-export function trustBadge(trust: Trust): HTMLElement {
-  const title = TRUST[trust].join(" ");
+export function trustBadge(trust: Trust, site?: string): HTMLElement {
+  const title = meaningOf(trust, site).join(" ");
   return el("span", { class: `badge trust ${trust}`, title }, trustName(trust));
 }

@@ -4,7 +4,7 @@ import type { Evidence, Observation } from "../../network/api.ts";
 import { formatPace, leaderboardName } from "../../panels/figures.ts";
 import { replayUrl } from "../../panels/links.ts";
 import { explainCode } from "../../panels/reasons.ts";
-import { TRUST, trustBadge } from "../../panels/verdicts.ts";
+import { meaningOf, trustBadge } from "../../panels/verdicts.ts";
 import { type Child, el } from "../../shell/dom.ts";
 import { modUrl } from "./addresses.ts";
 import { boardsOf } from "./boards.ts";
@@ -74,14 +74,24 @@ function signalsCard({ observations, score }: Evidence): HTMLElement {
 }
 
 function verdictCard({ score, record, rank }: Evidence): HTMLElement {
-  const [shown, unknown] = TRUST[score.trust];
-  const notes = [...(score.reason ? [score.reason] : []), ...score.flags].map(explainCode);
+  const [shown, unknown] = meaningOf(score.trust, score.site);
+  const notes = [...(score.reason ? [score.reason] : []), ...score.flags].map((code) =>
+    explainCode(code, score.site),
+  );
   const fact = (name: string, value: Child) =>
     value && el("div", {}, el("dt", { class: "muted" }, name), el("dd", {}, value));
   const pace = formatPace(score);
   return card(
     "Verdict",
-    el("p", {}, trustBadge(score.trust), " ", shown, " ", el("span", { class: "muted" }, unknown)),
+    el(
+      "p",
+      {},
+      trustBadge(score.trust, score.site),
+      " ",
+      shown,
+      " ",
+      el("span", { class: "muted" }, unknown),
+    ),
     ...notes.map((note) => el("p", { class: "finding" }, note)),
     el(
       "dl",

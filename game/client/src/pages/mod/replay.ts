@@ -33,5 +33,5 @@ export async function showReplay(
   }
   const stage = el("div");
   fill(host, stage);
-  fill(rhythm, showStage(stage, recording));
+  showStage(stage, recording, (card) => fill(rhythm, card));
 }

@@ -47,7 +47,7 @@ export function standing(score: ScoreUnderReview): Child[] {
   ].filter((cause) => cause !== false);
   if (!score.shown && causes.length === 0) causes.push("not public");
   return [
-    trustBadge(score.trust),
+    trustBadge(score.trust, score.site),
     reviewedMark(score),
     ...causes.map((cause) => el("span", { class: "badge problem" }, cause)),
   ];

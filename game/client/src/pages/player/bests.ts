@@ -32,6 +32,6 @@ export function bestCard(best: Best): HTMLElement {
       ...(pace ? [` · ${pace}\u00a0`, term("3BV/s")] : []),
       !isOurs && ` · ${whoWins(best)}`,
     ),
-    el("p", { class: "marks" }, trustBadge(best.trust), reviewedMark(best)),
+    el("p", { class: "marks" }, trustBadge(best.trust, best.site), reviewedMark(best)),
   );
 }

@@ -57,8 +57,8 @@ export class History {
 
   private item(score: PastScore, isOwn: boolean): HTMLElement {
     const value = formatValue(score.value, score.unit);
-    const badge = trustBadge(score.trust);
-    if (score.reason) badge.title = explainCode(score.reason);
+    const badge = trustBadge(score.trust, score.site);
+    if (score.reason) badge.title = explainCode(score.reason, score.site);
     const question = this.questions.get(score.uri) ?? el("div", { class: "question" });
     if (isOwn) this.questions.set(score.uri, question);
     return el(

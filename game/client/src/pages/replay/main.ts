@@ -108,8 +108,7 @@ async function present(score: FullScore): Promise<void> {
 function showBoard(recording: Recording, aside: HTMLElement): void {
   const stage = el("div");
   fill(main, el("div", { class: "replay-page" }, stage, aside));
-  const rhythm = showStage(stage, recording);
-  if (rhythm) aside.after(rhythm);
+  showStage(stage, recording, (rhythm) => aside.after(rhythm));
 }
 
 if (uri) void open(uri);

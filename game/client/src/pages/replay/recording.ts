@@ -1,6 +1,9 @@
 /** From a published score to the board it names and the moves made on it. */
 
 import { findGame, type Game } from "../../engine/catalog.ts";
+import { makeDaily } from "../../engine/daily/board.ts";
+import { DAILY_SITE, isDailyDate } from "../../engine/daily/calendar.ts";
+import { DailyReferee } from "../../engine/daily/rules.ts";
 import { BadReplay, NoBoard, Undecided } from "../../engine/errors.ts";
 import { type Judgement, judging } from "../../engine/judge.ts";
 import type { Move } from "../../engine/rules.ts";
@@ -20,6 +23,8 @@ export interface Recording {
   mines: readonly number[];
   /** The moves and how they went, or why there are none to show. */
   replay: { moves: Move[]; judgement: Judgement } | string;
+  /** Present if it was played under the daily's rules. */
+  daily?: { date: string; minesHit: number };
 }
 
 type Published = Pick<FullScore, "site" | "game" | "detail" | "mesh" | "record">;
@@ -28,6 +33,7 @@ const forge = new Forge();
 
 /** Null when the score names no board that this engine can make. Rejects with `NotLoaded`. */
 export async function recordingOf(score: Published): Promise<Recording | null> {
+  if (score.site === DAILY_SITE && isDailyDate(score.game)) return dailyRecording(score);
   const game = findGame(score.site, score.game);
   const { seed, first, mesh: named } = parseDetail(score.detail);
   if (!game || seed === null || first === null || first < 0 || first >= game.cells) return null;
@@ -45,6 +51,16 @@ export async function recordingOf(score: Published): Promise<Recording | null> {
     if (error instanceof Undecided || error instanceof NoBoard) return null;
     throw error;
   }
+}
+
+async function dailyRecording({ game: date, record }: Published): Promise<Recording> {
+  const { game, seed, first, mesh, surface, mines } = await makeDaily(date, forge);
+  const referee = new DailyReferee(surface.neighbours, mines);
+  const replay = await judged(record.replay, (moves) =>
+    inSlices(judging(surface.neighbours, mines, first, moves, { referee })),
+  );
+  const daily = { date, minesHit: referee.field.exploded.length };
+  return { game, seed, first, mesh, surface, mines, replay, daily };
 }
 
 /** Whether `later`, a newer answer about the score, has other moves or another board. */

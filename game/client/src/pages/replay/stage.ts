@@ -1,9 +1,11 @@
 import { Cabinet } from "../../board/solids/cabinet.ts";
 import { BoardView } from "../../board/view.ts";
+import { DailyField } from "../../engine/daily/rules.ts";
 import type { Judgement } from "../../engine/judge.ts";
 import { Field } from "../../engine/rules.ts";
 import type { Surface } from "../../engine/surface.ts";
 import { el } from "../../shell/dom.ts";
+import { unlessSpoiling } from "./daily/spoiler.ts";
 import { listenToKeys } from "./keys.ts";
 import { Playback } from "./playback.ts";
 import type { Recording } from "./recording.ts";
@@ -12,11 +14,22 @@ import { Transport } from "./transport.ts";
 
 /**
  * Shows a recording in `stage`, which must be in the page already, since the board measures it.
- * Gives the card about the game's rhythm, if it has one, for the page to place.
+ * The card about the game's rhythm, if it has one, goes to `place`.
  */
 export function showStage(
   stage: HTMLElement,
-  { surface, mines, first, replay }: Recording,
+  recording: Recording,
+  place: (rhythm: HTMLElement) => void,
+): void {
+  unlessSpoiling(recording.daily?.date, stage, () => {
+    const rhythm = showRecording(stage, recording);
+    if (rhythm) place(rhythm);
+  });
+}
+
+function showRecording(
+  stage: HTMLElement,
+  { surface, mines, first, replay, daily }: Recording,
 ): HTMLElement | null {
   if (typeof replay === "string") {
     const { view } = showBoard(stage, surface);
@@ -27,7 +40,12 @@ export function showStage(
     stage.append(el("p", { class: "transport muted" }, `${replay} This is how its board began.`));
     return null;
   }
-  const playback = new Playback(surface.neighbours, mines, replay.moves);
+  const playback = new Playback(
+    surface.neighbours,
+    mines,
+    replay.moves,
+    daily ? DailyField : Field,
+  );
   return showPlayback(stage, surface, playback, replay.judgement).transport.rhythm;
 }
 

@@ -14,10 +14,11 @@ import { openingUrl, playerUrl } from "../../panels/links.ts";
 import { avatar, displayName, verifiedName } from "../../panels/people.ts";
 import { stats } from "../../panels/stats.ts";
 import { explainCode } from "../../panels/reasons.ts";
-import { REVIEWED, reviewedMark, TRUST, trustBadge } from "../../panels/verdicts.ts";
+import { meaningOf, REVIEWED, reviewedMark, trustBadge } from "../../panels/verdicts.ts";
 import { type Child, el, fitted } from "../../shell/dom.ts";
 import { actions } from "./actions.ts";
 import { selfCheck } from "./check/button.ts";
+import { dailyFigures } from "./daily/figures.ts";
 import type { Recording } from "./recording.ts";
 import { reportButton } from "./report-button.ts";
 
@@ -45,7 +46,9 @@ export function summary(score: FullScore, recording: Recording | null): Child[] 
       recording?.game.hard &&
         el("small", { class: "muted" }, term("Hard mode", "What is hard mode?")),
     ),
-    recording ? figures(score, recording) : score.detail && el("bdi", {}, score.detail),
+    recording
+      ? (recording.daily ? dailyFigures : figures)(score, recording)
+      : score.detail && el("bdi", {}, score.detail),
     actions(score, recording),
     verdict(score),
     selfCheck(score),
@@ -66,13 +69,13 @@ function figures(score: FullScore, { surface, mines, replay }: Recording): HTMLE
   );
 }
 
-function verdict({ trust, reason, flags, reviewed }: FullScore): HTMLElement {
-  const [shown, unknown] = TRUST[trust];
-  const notes = [...(reason ? [reason] : []), ...flags].map(explainCode);
+function verdict({ site, trust, reason, flags, reviewed }: FullScore): HTMLElement {
+  const [shown, unknown] = meaningOf(trust, site);
+  const notes = [...(reason ? [reason] : []), ...flags].map((code) => explainCode(code, site));
   return el(
     "section",
     { class: "verdict", "aria-label": "Verdict" },
-    trustBadge(trust),
+    trustBadge(trust, site),
     el("p", {}, ...(trust === "rejected" && notes.length ? [] : [shown, " "]), notes.join(" ")),
     el("p", { class: "muted" }, unknown),
     reviewed && el("p", {}, reviewedMark({ reviewed }), " ", REVIEWED),

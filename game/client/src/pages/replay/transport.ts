@@ -1,6 +1,7 @@
 /** Plays a replay on a board view: the clock, the timeline and their buttons. */
 
 import type { BoardView } from "../../board/view.ts";
+import { DailyField } from "../../engine/daily/rules.ts";
 import type { Judgement } from "../../engine/judge.ts";
 import type { Move } from "../../engine/rules.ts";
 import { choice } from "../../panels/choice.ts";
@@ -8,6 +9,7 @@ import { el, fill, icon, iconButton, setText } from "../../shell/dom.ts";
 import { wantsStillness } from "../../shell/theme.ts";
 import { formatTime } from "../../shell/time.ts";
 import { Bookmark, type Position, SPEEDS } from "./bookmark.ts";
+import { penaltyText } from "./daily/figures.ts";
 import type { Passage, Playback } from "./playback.ts";
 import { rhythmCard, rhythmStrip } from "./rhythm-view.ts";
 import { rhythmOf } from "./rhythm.ts";
@@ -207,12 +209,15 @@ export class Transport {
       moves.slice(0, count).filter(({ action }) => action !== "look").length;
     setText(this.count, `Move ${made(played)} of ${made(moves.length)}`);
     const left = field.state === "won" ? 0 : field.mineCount - field.flags;
-    setText(this.minesLeft, field.state === "won" ? "Cleared" : `Mines left: ${left}`);
     const { hardMoments, guesses } = this.judgement;
+    const charged = field instanceof DailyField && guesses.filter((index) => index < played).length;
+    const state = field.state === "won" ? "Cleared" : `Mines left: ${left}`;
+    setText(this.minesLeft, charged ? `${state} · ${penaltyText(charged)}` : state);
     const hard = hardMoments.findIndex(({ from, to }) => from <= ms && ms < to);
     const guessed = guesses.some((index) => index < played && ms < moves[index].ms + 1500);
     const hardText = hard < 0 ? "" : `Hard moment ${hard + 1} of ${hardMoments.length}`;
-    setText(this.moment, guessed ? "That was a guess" : hardText);
+    const guessText = charged ? `A guess: ${penaltyText(1)}` : "That was a guess";
+    setText(this.moment, guessed ? guessText : hardText);
     this.moment.classList.toggle("problem", guessed);
     this.onMoment();
   }

@@ -3,6 +3,7 @@
  * even whose score it is comes from the page's address.
  */
 
+import { DAILY_SITE } from "../../../engine/daily/calendar.ts";
 import type { FullScore } from "../../../network/api.ts";
 import {
   documentUrl,
@@ -184,7 +185,10 @@ class Check {
     const score = this.examiner.shown();
     result.differences.push(...boardDifferences(score, verdict));
     const isPure = verdict.guesses === 0;
-    const lacksOnlyWitness = isPure && (!verdict.reason || verdict.reason === "needs-witness");
+    const lacksOnlyWitness =
+      isPure &&
+      score.site !== DAILY_SITE &&
+      (!verdict.reason || verdict.reason === "needs-witness");
     if (!signaturesChecked && lacksOnlyWitness && score.trust === "witnessed") {
       result.notes.push("The moves are sound, but whether it is witnessed cannot be told here.");
       return;

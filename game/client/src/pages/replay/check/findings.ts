@@ -1,7 +1,10 @@
 /** The steps of a check, and what each found, in plain words. */
 
 import { findGame } from "../../../engine/catalog.ts";
-import { countOf, leaderboardName } from "../../../panels/figures.ts";
+import { dailyGame } from "../../../engine/daily/board.ts";
+import { DAILY_SITE, dailyValue } from "../../../engine/daily/calendar.ts";
+import { countOf, leaderboardName, nameOf } from "../../../panels/figures.ts";
+import { explainCode } from "../../../panels/reasons.ts";
 import { formatTime } from "../../../shell/time.ts";
 import type { JsonObject } from "../../../verify/json.ts";
 import { readReplay } from "../../../verify/replay.ts";
@@ -36,6 +39,7 @@ export interface KeyLists {
 const NO_BOARD: Partial<Record<Reason, Finding>> = {
   "not-a-score": ["failed", "The record breaks the rules of a score."],
   "no-checker": ["absent", "This page has no rules for that game."],
+  "too-early": ["failed", explainCode("too-early")],
   "no-detail": ["absent", "The record does not say which board was played."],
   "bad-first-cell": ["failed", "Its first cell is not on the board."],
   "not-pure": ["absent", "None is needed."],
@@ -59,6 +63,10 @@ const MOVE_FAULTS: Partial<Record<Reason, string>> = {
 
 export function boardFinding(record: JsonObject, { reason, bbbv }: RecordVerdict): Finding {
   const score = readScore(record);
+  if (score?.site === DAILY_SITE && score.game && bbbv !== null) {
+    const name = nameOf(dailyGame(score.game));
+    return ["passed", `${name}, from the date ${score.game} alone. Its 3BV is ${bbbv}.`];
+  }
   const game = score && findGame(score.site, score.game ?? "");
   if (!game || bbbv === null) return (reason && NO_BOARD[reason]) ?? ["absent"];
   const name = leaderboardName({ site: game.site, game: game.id });
@@ -69,6 +77,13 @@ export function boardFinding(record: JsonObject, { reason, bbbv }: RecordVerdict
 
 export function movesFinding(record: JsonObject, verdict: RecordVerdict): Finding {
   const { reason, bbbv, guesses } = verdict;
+  const isDaily = record.site === DAILY_SITE;
+  if (
+    isDaily &&
+    (reason === "not-cleared" || reason === "time-mismatch" || reason === "guess-mismatch")
+  ) {
+    return ["failed", explainCode(reason, DAILY_SITE)];
+  }
   const fault = reason && MOVE_FAULTS[reason];
   if (fault) return ["failed", fault];
   if (bbbv === null) return ["absent", "With no board, they cannot be judged."];
@@ -77,9 +92,18 @@ export function movesFinding(record: JsonObject, verdict: RecordVerdict): Findin
     const lack = moves === "absent" ? "has none" : "has none in a format that this page knows";
     return ["absent", `The record ${lack}, so nothing shows that the board was played.`];
   }
-  if (guesses !== 0) return ["failed", "They do not clear this board, and may be another's."];
   const count = countOf(moves.filter(({ action }) => action !== "look").length, "move");
-  const time = formatTime(moves[moves.length - 1].ms);
+  const { ms } = moves[moves.length - 1];
+  const time = formatTime(ms);
+  if (isDaily && guesses) {
+    const total = formatTime(dailyValue(ms, guesses));
+    const added = guesses === 1 ? "Its one guess makes" : `Its ${guesses} guesses make`;
+    return [
+      "passed",
+      `The board is cleared in ${count}, which take ${time}. ${added} that ${total}.`,
+    ];
+  }
+  if (guesses !== 0) return ["failed", "They do not clear this board, and may be another's."];
   return ["passed", `The board is cleared in ${count} with no guess, and they add up to ${time}.`];
 }
 

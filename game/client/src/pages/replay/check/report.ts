@@ -48,7 +48,7 @@ export async function showCheck(output: HTMLElement, shown: () => FullScore): Pr
       report: (step, finding) => steps.settle(step, finding),
     });
     ending.dataset.result = result.kind;
-    fill(ending, ...resultParts(result));
+    fill(ending, ...resultParts(result, shown().site));
     output.append(smallPrint(address, result.witnesses));
   } catch (error) {
     ending.dataset.result = "unfinished";
@@ -103,7 +103,7 @@ class StepList {
   }
 }
 
-function resultParts({ kind, verdict, differences, notes }: Result): Child[] {
+function resultParts({ kind, verdict, differences, notes }: Result, site: string): Child[] {
   return [
     el("b", {}, HEADLINES[kind]),
     ...differences.map(differenceList),
@@ -112,8 +112,8 @@ function resultParts({ kind, verdict, differences, notes }: Result): Child[] {
         "p",
         {},
         "It finds the record ",
-        trustBadge(verdict.trust),
-        verdict.reason && ` ${explainCode(verdict.reason)}`,
+        trustBadge(verdict.trust, site),
+        verdict.reason && ` ${explainCode(verdict.reason, site)}`,
       ),
     ...notes.map((note) => el("p", { class: "muted" }, note)),
   ];
