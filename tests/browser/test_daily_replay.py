@@ -63,7 +63,7 @@ def test_a_day_that_is_over_is_shown_at_once_whatever_its_verdict(watch):
     date = "2024-02-29"
     page = watch(play_daily(date).record(50_000))
     expect(page.locator(".transport")).to_be_visible()
-    expect(page.locator(".summary .stat-row")).to_contain_text("Pure")
+    expect(page.locator(".summary .stat-row")).to_contain_text("0 · pure")
     expect(check(page)).to_contain_text("with no guess")
 
     guessed = play_daily(date, hits=1)
@@ -76,5 +76,5 @@ def test_a_day_that_is_over_is_shown_at_once_whatever_its_verdict(watch):
     ]:
         watch(record)
         expect(page.locator(".summary .verdict")).to_contain_text(words)
-        expect(page.locator(".summary")).not_to_contain_text("Pure")
+        expect(page.locator(".summary")).not_to_contain_text("pure")
         check(page)

@@ -6,12 +6,13 @@ import subprocess
 import pytest
 
 import game
+from game.daily.calendar import FIRST_DATE
 from indexer.checkers.installed import CHECKERS
 from tests.differential.make_verdicts import verdict_on
 from tests.differential.test_engines_agree import CLIENT
 from tests.game.examples import vectors
 
-DATES = [line["date"] for line in vectors("daily-boards")]
+DATES = [line["date"] for line in vectors("daily-boards") if line["date"] >= FIRST_DATE]
 
 
 @pytest.mark.parametrize(

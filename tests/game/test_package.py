@@ -46,15 +46,16 @@ def test_the_examples_in_docstrings_run(module):
     assert not results.failed
 
 
-def test_the_examples_in_the_manual_run():
-    results = doctest.testfile(str(PACKAGE.parent / "docs/boards.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["boards.md", "daily.md"])
+def test_the_examples_in_the_manual_run(page):
+    results = doctest.testfile(str(PACKAGE.parent / "docs" / page), module_relative=False)
     assert results.attempted
     assert not results.failed
 
 
 def test_the_catalogue_the_codec_and_the_cache_check_load_no_numpy():
     code = """
-import sys, game, game.warmup
+import sys, game, game.daily.calendar, game.warmup
 game.GAMES, game.decode, game.Undecided, game.warmup.is_warm()
 print({"numpy", "numba", "scipy", "indexer"} & set(sys.modules))
 """

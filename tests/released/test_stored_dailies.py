@@ -31,7 +31,7 @@ async def test_after_the_upgrade_stored_dailies_are_judged(sqlite_service, fake_
     await service.start()
     await eventually(lambda: verdicts_are(dict.fromkeys(expected, (Trust.CLAIMED, "no-checker"))))
     service.checkers = CHECKERS
-    await service.restart()
+    await service.restart(["serve", "verify"])
     await eventually(lambda: verdicts_are(expected))
     assert await service.values("2024-02-29", "replayed", site="orb-daily") == [55_000] * 2
 

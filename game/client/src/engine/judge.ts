@@ -62,7 +62,7 @@ export function* judging(
         judgement.cracks.push(index);
         judgement.hardMoments.push({ from: since, to: ms });
       }
-      if (ruling.opened.length > 0) since = ms;
+      if (ruling.opened.length > 0 || ruling.guess) since = ms;
     }
     const { state } = referee.field;
     if (state !== "playing") {

@@ -16,7 +16,7 @@ export function dailyFigures({ trust }: FullScore, recording: Recording): HTMLEl
   const fewest = ["3BV", String(bbbv(surface.neighbours, mines))] as const;
   if (typeof replay === "string") return stats(fewest);
   const guesses = replay.judgement.guesses.length;
-  const pure = trust === "replayed" && el("span", { class: "pure-daily" }, "Pure");
+  const pure = trust === "replayed" && el("span", { class: "pure-daily" }, "0 · pure");
   return stats(
     ["Clock", formatTime(replay.moves[replay.moves.length - 1].ms)],
     ["Guesses", guesses ? `${guesses} · ${penaltyText(guesses)}` : pure || "0"],
