@@ -42,7 +42,7 @@ export function rhythmStrip({ gaps, turns, lengths }: Rhythm, duration: number):
 /** `show` takes the replay to a time. Null for a game that was won at its first dig. */
 export function rhythmCard(
   { gaps, turns, lengths }: Rhythm,
-  hardMoments: HardMoments,
+  { hardMoments, guesses }: Judgement,
   show: (ms: number) => void,
 ): HTMLElement | null {
   if (!lengths) return null;
@@ -68,6 +68,7 @@ export function rhythmCard(
       { class: "rhythm-key muted", "aria-label": "Marks on the timeline" },
       key("gaps", "A move; taller after a longer gap"),
       hardMoments.length > 0 && key("hard", "A hard moment"),
+      guesses.length > 0 && key("guess", "A guess"),
       turns.length > 0 && key("turns", "A turn or pan of the board"),
     ),
   );

@@ -58,7 +58,7 @@ export class Transport {
     this.toggle.onclick = () => this.playOrPause();
     fill(this.caption, this.minesLeft, this.moment);
     const rhythm = rhythmOf(playback.moves);
-    this.rhythm = rhythmCard(rhythm, judgement.hardMoments, (ms) => this.showAt(ms));
+    this.rhythm = rhythmCard(rhythm, judgement, (ms) => this.showAt(ms));
     const marks = el("div", { class: "marks" }, ...this.marks());
     this.element = el(
       "div",
