@@ -4,7 +4,6 @@ import { findGame } from "../../../engine/catalog.ts";
 import { dailyGame } from "../../../engine/daily/board.ts";
 import { DAILY_SITE, dailyValue } from "../../../engine/daily/calendar.ts";
 import { countOf, leaderboardName, nameOf } from "../../../panels/figures.ts";
-import { explainCode } from "../../../panels/reasons.ts";
 import { formatTime } from "../../../shell/time.ts";
 import type { JsonObject } from "../../../verify/json.ts";
 import { readReplay } from "../../../verify/replay.ts";
@@ -39,7 +38,7 @@ export interface KeyLists {
 const NO_BOARD: Partial<Record<Reason, Finding>> = {
   "not-a-score": ["failed", "The record breaks the rules of a score."],
   "no-checker": ["absent", "This page has no rules for that game."],
-  "too-early": ["failed", explainCode("too-early")],
+  "too-early": ["failed", "The record is dated before its day began anywhere on Earth."],
   "no-detail": ["absent", "The record does not say which board was played."],
   "bad-first-cell": ["failed", "Its first cell is not on the board."],
   "not-pure": ["absent", "None is needed."],
@@ -61,6 +60,13 @@ const MOVE_FAULTS: Partial<Record<Reason, string>> = {
   "impossible-speed": "The time is faster than any human's on this board.",
 };
 
+const DAILY_FAULTS: typeof MOVE_FAULTS = {
+  ...MOVE_FAULTS,
+  "not-cleared": "They stop short, or go on after the win.",
+  "time-mismatch": "They clear the board, but with 15 s for each guess do not add up to the time.",
+  "guess-mismatch": "They hold another number of guesses than the record gives.",
+};
+
 export function boardFinding(record: JsonObject, { reason, bbbv }: RecordVerdict): Finding {
   const score = readScore(record);
   if (score?.site === DAILY_SITE && score.game && bbbv !== null) {
@@ -78,13 +84,7 @@ export function boardFinding(record: JsonObject, { reason, bbbv }: RecordVerdict
 export function movesFinding(record: JsonObject, verdict: RecordVerdict): Finding {
   const { reason, bbbv, guesses } = verdict;
   const isDaily = record.site === DAILY_SITE;
-  if (
-    isDaily &&
-    (reason === "not-cleared" || reason === "time-mismatch" || reason === "guess-mismatch")
-  ) {
-    return ["failed", explainCode(reason, DAILY_SITE)];
-  }
-  const fault = reason && MOVE_FAULTS[reason];
+  const fault = reason && (isDaily ? DAILY_FAULTS : MOVE_FAULTS)[reason];
   if (fault) return ["failed", fault];
   if (bbbv === null) return ["absent", "With no board, they cannot be judged."];
   const moves = readReplay(record.replay);
