@@ -13,5 +13,9 @@ def fingerprint(score: Score) -> str:
     """
     words = detail_words(score.detail)
     seed, first = words.get("seed"), as_integer(words.get("first", ""))
-    played = [seed, str(first)] if seed else [score.value]
+    return fingerprint_of(score, seed, str(first)) if seed else fingerprint_of(score, score.value)
+
+
+def fingerprint_of(score: Score, *played: str | int) -> str:
+    """Names a round by the score's site and game, and whatever else tells it from others."""
     return hashlib.sha256(orjson.dumps([score.site, score.game or "", *played])).hexdigest()[:32]

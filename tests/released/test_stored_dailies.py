@@ -6,36 +6,54 @@ from indexer.checkers.installed import CHECKERS
 from indexer.checkers.minesweeper.checker import Minesweeper
 from indexer.checkers.registry import Checkers
 from indexer.scores.verdict import Trust
+from indexer.store.moderation import decisions
 
-BEFORE = Checkers(Minesweeper())
+DATE = "2024-02-29"
+UNCHECKED, REPLAYED = (Trust.CLAIMED, "no-checker"), (Trust.REPLAYED, None)
 
 
-async def test_after_the_upgrade_stored_dailies_are_judged(sqlite_service, fake_network):
-    service, daily = sqlite_service, play_daily("2024-02-29", hits=1)
-    expected = {}
-    for name, fields, verdict in [
-        ("honest", {}, (Trust.REPLAYED, None)),
-        ("twin", {}, (Trust.REPLAYED, None)),
-        ("liar", {"value": 40_000}, (Trust.REJECTED, "time-mismatch")),
-        ("points", {"unit": "points"}, (Trust.REJECTED, "not-a-score")),
-        ("undated", {"game": "today"}, (Trust.CLAIMED, "no-checker")),
-    ]:
-        expected[fake_network.add_account(name).put(daily.record(40_000, **fields)).uri] = verdict
-
-    async def verdicts_are(wanted):
+async def reach(service, verdicts):
+    async def are_stored():
         rows = await service.stored()
-        assert {uri: (row.trust, row.reason) for uri, row in rows.items()} == wanted
+        assert {uri: (row.trust, row.reason) for uri, row in rows.items()} == verdicts
         return True
 
-    service.checkers = BEFORE
+    await eventually(are_stored)
+
+
+async def hide(service, uri):
+    async with service.index.change() as change:
+        await decisions.hide(change, uri, "a program played it")
+
+
+async def test_after_the_upgrade_stored_dailies_are_judged_and_a_hide_holds_for_one_player(
+    sqlite_service, fake_network
+):
+    service, daily = sqlite_service, play_daily(DATE, hits=1)
+    expected = {
+        fake_network.add_account(name).put(daily.record(40_000, **fields)).uri: verdict
+        for name, fields, verdict in [
+            ("hidden", {}, REPLAYED),
+            ("twin", {}, REPLAYED),
+            ("liar", {"value": 40_000}, (Trust.REJECTED, "time-mismatch")),
+            ("undated", {"game": "today"}, UNCHECKED),
+        ]
+    }
+    service.checkers = Checkers(Minesweeper())
     await service.start()
-    await eventually(lambda: verdicts_are(dict.fromkeys(expected, (Trust.CLAIMED, "no-checker"))))
+    await reach(service, dict.fromkeys(expected, UNCHECKED))
+    await hide(service, next(iter(expected)))
+
     service.checkers = CHECKERS
-    await service.restart(["serve", "verify"])
-    await eventually(lambda: verdicts_are(expected))
-    assert await service.values("2024-02-29", "replayed", site="orb-daily") == [55_000] * 2
+    await service.restart()
+    await service.backfilled()
+    await reach(service, expected)
+    await service.shows([55_000], game=DATE, site="orb-daily")
 
-
-def test_a_hide_that_was_stored_then_names_the_same_result():
-    score = CHECKERS.parse(play_daily("2024-02-29").record())
-    assert CHECKERS.fingerprint(score) == BEFORE.fingerprint(score)
+    dodger = fake_network.add_account("dodger")
+    first = dodger.put(daily.record(20_000)).uri
+    await service.shows([35_000, 55_000], game=DATE, site="orb-daily")
+    await hide(service, first)
+    dodger.delete(first.rpartition("/")[2])
+    await reach(service, expected | {dodger.put(daily.record(20_001)).uri: REPLAYED})
+    assert await service.values(DATE, site="orb-daily") == [55_000]

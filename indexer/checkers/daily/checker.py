@@ -5,7 +5,7 @@ from game import warmup
 from game.daily.calendar import FIRST_DATE, GUESS_MS, SITE, parse_date
 from indexer.checkers.daily.ladder import judge_result
 from indexer.checkers.registry import SiteRules
-from indexer.scores.fingerprint import fingerprint
+from indexer.scores.fingerprint import fingerprint_of
 from indexer.scores.record import Score
 from indexer.scores.verdict import Observation, Verdict
 
@@ -27,8 +27,8 @@ class Daily:
         return 1
 
     def fingerprint(self, score: Score) -> str:
-        # A release that did not know the daily stored this one, and its hides must go on holding.
-        return fingerprint(score)
+        """The date alone names the board, so a hide holds for all of a player's results on it."""
+        return fingerprint_of(score)
 
     def judge(
         self, score: Score, record: Mapping[str, Any], *, witnessed: bool, thorough: bool
