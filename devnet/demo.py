@@ -9,13 +9,14 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePrivateKey
 
 from devnet.errors import DevnetError
 from devnet.example import ExampleGame, darts_score
-from devnet.playing import play
+from devnet.playing import play, play_daily
 from devnet.ports import is_free
 from devnet.protocol import Json
 from devnet.reference import ReferenceNetwork, ReferencePds
@@ -74,12 +75,24 @@ class DemoPlayer:
             return played.witnessed(self.account.did, self._witness_key, ms, createdAt=created)
         return played.record(ms, replay=kind < 0.9, createdAt=created)
 
+    def daily(self, day: date) -> Json:
+        chance = self._random
+        lucky, hits = chance.choice([(0, 0), (0, 0), (1, 0), (0, 1), (1, 1)])
+        daily = play_daily(day.isoformat(), lucky=lucky, hits=hits)
+        return daily.record(daily.played.at_speed(self._pace * chance.uniform(0.3, 0.6)))
+
     def publish_history(self) -> None:
+        self.account.put_many(self.daily(_today() - timedelta(days)) for days in (1, 0))
         self.account.put_many(
             self.score(game, self._random.uniform(0, oldest))
             for game in GAMES.values()
             for oldest in _days_played(game)
         )
+
+
+def _today() -> date:
+    """On this machine's wall, as the browser that visits the demo has it."""
+    return datetime.now().astimezone().date()
 
 
 def _days_played(game: Game) -> tuple[int, ...]:
@@ -162,6 +175,7 @@ def serve(settings: dict[str, str], players: list[DemoPlayer]) -> int:
     # The user's own settings might name a real database.
     outside = {name: text for name, text in os.environ.items() if not name.startswith("ORBVIEW_")}
     games = [game for game in GAMES.values() if not game.hard]
+    played_daily = dict.fromkeys(players, _today())
     with subprocess.Popen([sys.executable, "-m", "indexer", "run"], env=outside | settings) as run:
         try:
             while True:
@@ -170,6 +184,9 @@ def serve(settings: dict[str, str], players: list[DemoPlayer]) -> int:
                 player = random.choice(players)
                 player.account.sign_in_again()
                 player.account.put(player.score(random.choice(games)))
+                if played_daily[player] != (today := _today()):
+                    played_daily[player] = today
+                    player.account.put(player.daily(today))
         finally:
             run.terminate()
             run.wait()

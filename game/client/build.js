@@ -12,6 +12,7 @@ import { keepFirstLoadWhole, lazyStyles, leaveOut } from "./build-plugins.js";
 const TITLES = {
   orb: "Orb · no-guess Minesweeper on a sphere",
   quarry: "Quarry · no-guess Minesweeper",
+  daily: "Orb Daily · %NAME%",
   replay: "Replay · %NAME%",
   player: "Player · %NAME%",
   review: "Review · %NAME%",

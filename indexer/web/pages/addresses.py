@@ -3,6 +3,7 @@
 PAGES = {
     "/": "orb",
     "/quarry/": "quarry",
+    "/daily/": "daily",
     "/replay/": "replay",
     "/player/": "player",
     "/review/": "review",

@@ -44,7 +44,9 @@ function setAccount(account: Account | undefined): void {
   void finishSignOuts();
 }
 
-async function withOAuth<T>(use: (oauth: typeof import("./oauth.ts")) => Promise<T>): Promise<T> {
+type OAuth = typeof import("./oauth.ts");
+
+async function withOAuth<T>(use: (oauth: OAuth) => Promise<T>): Promise<T> {
   const oauth = await import("./oauth.ts").catch(() => {
     throw new Problem("The sign-in code could not be loaded. Reload once the server is back.");
   });
@@ -109,21 +111,28 @@ export async function finishSignOuts(): Promise<void> {
   }
 }
 
-function write(did: string, rkey: string, record: object | null): Promise<void> {
+function asPlayer<T>(did: string, write: (oauth: OAuth) => Promise<T>): Promise<T> {
   return withOAuth((oauth) =>
     inTurn(() => {
       if (!isSignedIn(did)) throw new Problem("You have signed out.", "sign-in");
-      return oauth.writeRecord(did, rkey, record);
+      return write(oauth);
     }),
   );
 }
 
+const write = (did: string, rkey: string, record: object | null) =>
+  asPlayer(did, (oauth) => oauth.writeRecord(did, rkey, record));
+
+/** Leaves alone a record that is there already. Returns the one that the key holds. */
+export const putFirstScore = (did: string, rkey: string, record: object) =>
+  asPlayer(did, (oauth) => oauth.writeFirstRecord(did, rkey, record));
+
 /** Writing to a key chosen beforehand makes a repeat harmless. */
 export const putScore = (did: string, rkey: string, record: object) => write(did, rkey, record);
 
-/** Whether the repo holds this score; null if it cannot say. */
-export const hasScore = (did: string, rkey: string) =>
-  withOAuth((oauth) => inTurn(() => oauth.hasRecord(did, rkey))).catch(() => null);
+/** The record under this key: false if there is none, and null if the repo cannot say. */
+export const readScore = (did: string, rkey: string) =>
+  withOAuth((oauth) => inTurn(() => oauth.readRecord(did, rkey))).catch(() => null);
 
 /** Throws a `Problem` that also says what became of the score. */
 export async function deleteScore(did: string, uri: string): Promise<void> {

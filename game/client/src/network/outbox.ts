@@ -1,7 +1,8 @@
 /** Takes a parked clear to the dealer for its signature, and on to the player's repo. */
 
-import { hasScore, putScore, scoreChanged } from "./account.ts";
-import { ApiError } from "./api.ts";
+import { putScore, readScore, scoreChanged } from "./account.ts";
+import { ApiError, requestRefresh } from "./api.ts";
+import { isDaily, isSameResult, putDaily } from "./daily/first-result.ts";
 import { finish } from "./finishing.ts";
 import { isRefused, type Parked, readParked, updateParked, witnessOf } from "./parked.ts";
 import { Problem, UnknownOutcome } from "./problems.ts";
@@ -37,8 +38,10 @@ export async function postParked(rkey: string, did: string, wish: Wish = {}): Pr
   const record = unsigned ? parked.record : await recordToPost(parked, did, lateShown);
   // Noted first, since the page may be closed before the answer comes.
   updateParked(rkey, { sentTo: did, unsigned });
+  let isFirst = true;
   try {
-    await putScore(did, rkey, record);
+    if (isDaily(parked)) isFirst = await putDaily(did, parked);
+    else await putScore(did, rkey, record);
   } catch (error) {
     // This failure says nothing about an earlier try whose answer was lost.
     if (!(error instanceof UnknownOutcome)) {
@@ -46,17 +49,25 @@ export async function postParked(rkey: string, did: string, wish: Wish = {}): Pr
     }
     throw error;
   }
-  markPosted(rkey, did);
+  if (isFirst) markPosted(rkey, did);
+  else markPreceded(rkey, did);
 }
 
 /** Asks the repo what became of a clear that was sent to it, or posted to it some time ago. */
 export async function catchUp(parked: Parked, did: string): Promise<void> {
   const { rkey, uri, sentTo, deleted, late, unsigned } = parked;
   if (deleted || (uri ? uri !== scoreUri(did, rkey) : sentTo !== did)) return;
-  const present = await hasScore(did, rkey);
+  const held = await readScore(did, rkey);
   const unsent = { sentTo: undefined, unsigned: late ? unsigned : undefined };
-  if (present === false) updateParked(rkey, uri ? { deleted: true } : unsent);
-  else if (present && !uri) markPosted(rkey, did);
+  if (held === false) updateParked(rkey, uri ? { deleted: true } : unsent);
+  if (!held || uri) return;
+  if (!isDaily(parked) || isSameResult(held, parked.record)) markPosted(rkey, did);
+  else markPreceded(rkey, did);
+}
+
+function markPreceded(rkey: string, did: string): void {
+  updateParked(rkey, { discarded: true, preceded: true, sentTo: undefined });
+  void requestRefresh(did);
 }
 
 function markPosted(rkey: string, did: string): void {

@@ -40,6 +40,8 @@ export interface Parked {
   /** Posted, and since deleted from the repo. */
   deleted?: boolean;
   discarded?: boolean;
+  /** With `discarded`: a daily that was not posted, since the account had a result for its day. */
+  preceded?: boolean;
 }
 
 /** `awaited` is a run whose finish the dealer has not answered; `lapsed`, one past its deadline. */
@@ -65,23 +67,23 @@ function isParked(value: unknown): value is Parked {
 // A key for each clear: two tabs that rewrote one list could drop each other's.
 const slots = new Map<string, Stored<Parked>>();
 
-function slot(rkey: string): Stored<Parked> {
+export function parkedSlot(rkey: string): Stored<Parked> {
   const stored = slots.get(rkey) ?? new Stored(`parked.${rkey}`, 1, isParked);
   slots.set(rkey, stored);
   return stored;
 }
 
-export const readParked = (rkey: string) => slot(rkey).read();
+export const readParked = (rkey: string) => parkedSlot(rkey).read();
 
 /** False where storage is blocked or full. */
-export const outlastsPage = (rkey: string) => slot(rkey).lasts;
+export const outlastsPage = (rkey: string) => parkedSlot(rkey).lasts;
 
 /** Newest first, with the posted and the discarded. */
 export function allParked(): Parked[] {
   try {
     for (const key of Object.keys(localStorage)) {
       const rkey = KEY.exec(key)?.[1];
-      if (rkey) slot(rkey);
+      if (rkey) parkedSlot(rkey);
     }
   } catch {
     // Storage is blocked, so the slots of this page are all there are.
@@ -108,18 +110,18 @@ export function park(clear: Clear): Parked {
   const bestWitnessed = untried.find((other) => witnessOf(other) === "witnessed");
   const slowest = untried.slice(KEPT_PER_GAME - 1).filter((other) => other !== bestWitnessed);
   const settled = rivals.filter((other) => !isWaiting(other)).slice(KEPT_PER_GAME - 1);
-  for (const other of [...slowest, ...settled]) slot(other.rkey).write(undefined);
+  for (const other of [...slowest, ...settled]) parkedSlot(other.rkey).write(undefined);
 
   const parked: Parked = { rkey, record, run: record.replay ? clear.run : null };
   if (needsWitness(clear.bbbv, clear.ms)) parked.fast = true;
-  slot(rkey).write(parked);
+  parkedSlot(rkey).write(parked);
   return parked;
 }
 
 /** Returns whether the change will outlast the page. */
 export function updateParked(rkey: string, change: Partial<Parked>): boolean {
   const parked = readParked(rkey);
-  return parked !== undefined && slot(rkey).write({ ...parked, ...change });
+  return parked !== undefined && parkedSlot(rkey).write({ ...parked, ...change });
 }
 
 export const isWaiting = ({ uri, discarded }: Parked) => !uri && !discarded;

@@ -1,9 +1,11 @@
 /** One parked clear: what is known of its witness, and what the player can do with it next. */
 
 import { currentAccount } from "../network/account.ts";
+import { isDaily } from "../network/daily/first-result.ts";
 import { catchUp, postParked, type Wish } from "../network/outbox.ts";
 import {
   deadlineOf,
+  isWaiting,
   outlastsPage,
   type Parked,
   readParked,
@@ -26,6 +28,8 @@ const muted = (text: string) => el("p", { class: "muted" }, text);
 
 const ARRIVED_LATE =
   "Your win arrived late, so its witnessed time is the server's, less one second.";
+
+const JOINS_THE_DAY = "Posting adds it to the day's results, as a public record in your account.";
 
 /** Whether it is a late win whose player can still have either time. */
 const hasTwoTimes = (parked: Parked) =>
@@ -97,6 +101,7 @@ export class ParkedTime {
   /** `reporting` is whether the dealer is being told of the win. */
   witnessNote(parked: Parked, reporting: boolean): Child[] {
     const { verdict, record } = parked;
+    if (isDaily(parked)) return [isWaiting(parked) && JOINS_THE_DAY];
     if (!record.replay) return ["This game is too long for a replay, so it is posted without one."];
     if (reporting && !verdict) return ["Asking the server to witness it…"];
     const deadline = deadlineNote(parked);
@@ -119,8 +124,14 @@ export class ParkedTime {
     if (parked.deleted) return [muted("Posted, then deleted from your account.")];
     if (uri) {
       const watch = el("a", { href: replayUrl(uri) }, "Watch the replay");
-      const done = witnessOf(parked) === "witnessed" ? "Posted. " : "Posted, unwitnessed. ";
+      const done =
+        isDaily(parked) || witnessOf(parked) === "witnessed" ? "Posted. " : "Posted, unwitnessed. ";
       return [el("p", { class: "posted", role: "status" }, done, watch)];
+    }
+    if (parked.preceded) {
+      const words =
+        "Not posted: your account has an earlier result for this day, and that one counts.";
+      return [el("p", { class: "muted", role: "status" }, words)];
     }
     if (parked.discarded) {
       const undo = button("Undo", "undo", () => this.setDiscarded(false));

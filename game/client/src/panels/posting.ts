@@ -145,12 +145,23 @@ class Posting {
       return;
     }
     const parked = park(clear);
-    this.offered = parked.rkey;
-    this.codeFailed = false; // A fetch that failed during the game is worth another try.
     void this.report(parked);
+    this.offerParked(parked.rkey);
+  }
+
+  offerParked(rkey: string): void {
+    this.offered = rkey;
+    this.codeFailed = false; // A fetch that failed during the game is worth another try.
     const { verdict, actions } = this.parts;
     fill(this.slots.result, el("div", { class: "posting" }, verdict, actions, notAPost()));
     this.render();
+  }
+
+  /** For a page with a Post button of its own. If nobody is signed in, the offer stays as it is. */
+  async post(rkey: string): Promise<void> {
+    this.offerParked(rkey);
+    await this.prepare();
+    await this.time(rkey)?.post();
   }
 
   withdraw(): void {
@@ -305,6 +316,6 @@ class Posting {
 /** Mount once, when the page loads: it also completes a sign-in that the page is returning from. */
 export function mountPosting(
   slots: Slots,
-): Pick<Posting, "prepare" | "offer" | "withdraw" | "offeredState"> {
+): Pick<Posting, "prepare" | "offer" | "offerParked" | "post" | "withdraw" | "offeredState"> {
   return new Posting(slots);
 }

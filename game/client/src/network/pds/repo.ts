@@ -21,9 +21,14 @@ import {
 
 /**
  * Puts a record under this key, or with null deletes it. Throws `Problem` if that did not happen,
- * and `UnknownOutcome` if it may have.
+ * and `UnknownOutcome` if it may have. `terms` are further fields of the request.
  */
-export async function writeRecord(did: string, rkey: string, record: object | null): Promise<void> {
+export async function writeRecord(
+  did: string,
+  rkey: string,
+  record: object | null,
+  terms: object = {},
+): Promise<void> {
   const session = await restore(did);
   const method = record ? "putRecord" : "deleteRecord";
   let response;
@@ -31,7 +36,13 @@ export async function writeRecord(did: string, rkey: string, record: object | nu
     response = await session.fetchHandler(`/xrpc/com.atproto.repo.${method}`, {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify({ repo: did, collection: COLLECTION, rkey, ...(record && { record }) }),
+      body: JSON.stringify({
+        repo: did,
+        collection: COLLECTION,
+        rkey,
+        ...(record && { record }),
+        ...terms,
+      }),
     });
   } catch (error) {
     // The request may have arrived although its answer did not, so the repo is asked.
@@ -45,15 +56,34 @@ export async function writeRecord(did: string, rkey: string, record: object | nu
   if (!response.ok) throw await refusalOf(response);
 }
 
-/** Null if the repo cannot say. Reading needs no permission. */
-export async function hasRecord(did: string, rkey: string): Promise<boolean | null> {
+/** Like `writeRecord`, but a record that is there already stays. Returns the one that the key holds. */
+export async function writeFirstRecord(did: string, rkey: string, record: object): Promise<object> {
+  const before = await readRecord(did, rkey);
+  if (before) return before;
+  try {
+    // The repo refuses this if another device has written since the read.
+    await writeRecord(did, rkey, record, { swapRecord: null });
+  } catch (error) {
+    const other = await readRecord(did, rkey);
+    if (!other) throw error;
+    return other;
+  }
+  return (await readRecord(did, rkey)) || record;
+}
+
+/** Null if the repo cannot say. */
+export const hasRecord = (did: string, rkey: string) =>
+  readRecord(did, rkey).then((record) => record && true);
+
+/** False if there is none, and null if the repo cannot say. Reading needs no permission. */
+export async function readRecord(did: string, rkey: string): Promise<object | false | null> {
   try {
     const session = await (await client()).restore(did, false);
     const query = new URLSearchParams({ repo: did, collection: COLLECTION, rkey });
     const path = `/xrpc/com.atproto.repo.getRecord?${query.toString()}`;
     const { aud: pds } = await session.getTokenInfo(false);
     const response = await ask(new URL(path, pds), { cache: "no-store" });
-    if (response.ok) return "value" in ((await response.json()) as object) || null;
+    if (response.ok) return ((await response.json()) as { value?: object }).value ?? null;
     const { name, message } = await readXrpcError(response);
     return name === "RecordNotFound" || message.includes("not locate record") ? false : null;
   } catch {

@@ -1,4 +1,5 @@
 import { findGame, isSite, SITES } from "../../engine/catalog.ts";
+import { DAILY_SITE } from "../../engine/daily/calendar.ts";
 import { describeFailure, getGames, getSites, type LeaderboardKey } from "../../network/api.ts";
 import { choice } from "../../panels/choice.ts";
 import { gameName, nameOf, scaleName, siteName } from "../../panels/figures.ts";
@@ -96,6 +97,12 @@ export class Directory {
 
   /** Opens the site's usual leaderboard, or else the one played most lately. */
   private async chooseSite(site: string): Promise<void> {
+    if (site === DAILY_SITE) {
+      // Back may restore this page as it was left, so the menu is first put right.
+      this.renderSites();
+      location.assign("/daily/");
+      return;
+    }
     if (isSite(site)) {
       this.onChoose(usualLeaderboard(site));
       return;

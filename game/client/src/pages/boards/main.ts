@@ -2,6 +2,7 @@
 
 import { openPage, setTitle } from "../../shell/page.ts";
 import { findGame } from "../../engine/catalog.ts";
+import { DAILY_SITE, isDailyDate } from "../../engine/daily/calendar.ts";
 import { describeFailure, type LeaderboardKey } from "../../network/api.ts";
 import { watchLeaderboard } from "../../network/live.ts";
 import { leaderboardName, scaleName } from "../../panels/figures.ts";
@@ -106,6 +107,11 @@ function showMiss({ why, offers }: Miss): void {
 
 async function openAddress(): Promise<void> {
   const asked = readAsked(addressQuery());
+  // A daily has no ranking to show here. Its results are on its own page.
+  if (asked.site === DAILY_SITE && (!asked.game || isDailyDate(asked.game))) {
+    location.replace(asked.game ? `/daily/?date=${asked.game}` : "/daily/");
+    return;
+  }
   const own = ownLeaderboard(asked);
   if (own) {
     showLeaderboard(own);

@@ -4,7 +4,9 @@ import { sizesOf } from "../../engine/families.ts";
 import type { Table } from "../../play/table.ts";
 import type { Commands } from "./toolbar.ts";
 
-export interface KeyCommands extends Commands {
+export interface KeyCommands extends Pick<Commands, "newGame" | "swapMode" | "showHowTo"> {
+  /** Absent where there is only one size. */
+  choose?: Commands["choose"];
   /** Digs or chords, or else flags, the cell under the reticle. */
   actOnFacing(digs: boolean): void;
   /** Like `hint`, but a second press answers the question that the first one raised. */
@@ -75,7 +77,7 @@ export function listenToKeys(
   for (const digit of [1, 2, 3, 4]) {
     once[digit] = () => {
       const game = sizesOf(table.game).at(digit - 1);
-      if (game) commands.choose(game.size, game.hard);
+      if (game) commands.choose?.(game.size, game.hard);
     };
   }
 

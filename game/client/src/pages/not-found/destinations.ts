@@ -15,6 +15,7 @@ export const DESTINATIONS = [
   { label: "Find a player", url: "/player/", words: ["player", "profile", "user"] },
 ];
 const UNLISTED = [
+  { label: "Play the daily", url: "/daily/", words: ["daily", "today"] },
   { label: "Watch the replay", url: "/replay/", words: ["replay"] },
   { label: "Review the game", url: "/review/", words: ["review"] },
   { label: "Your history", url: "/history/", words: ["history", "stats"] },

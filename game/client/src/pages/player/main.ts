@@ -1,6 +1,7 @@
 /** A player's bests, ranks, progress and history. On their own page they can delete scores. */
 
 import { openPage, setTitle } from "../../shell/page.ts";
+import { DAILY_SITE } from "../../engine/daily/calendar.ts";
 import { currentAccount, onAccountChange } from "../../network/account.ts";
 import { parseActor } from "../../network/actor.ts";
 import { ApiError, describeFailure, type PlayerPage } from "../../network/api.ts";
@@ -15,6 +16,7 @@ import { handleField } from "../../panels/sign-in.ts";
 import { addressQuery, amendAddress } from "../../shell/address.ts";
 import { el, fill, setText } from "../../shell/dom.ts";
 import { bestCard } from "./bests.ts";
+import { DailyCard } from "./daily-card.ts";
 import { History } from "./history.ts";
 import "./player.css";
 import { ProgressChart } from "./progress.ts";
@@ -38,6 +40,7 @@ const ownGames = el(
 );
 const head = el("header", { class: "player-head" });
 const bests = el("ul", { class: "bests", "aria-label": "Bests" });
+const daily = new DailyCard();
 const progress = new ProgressChart();
 const history = new History(showMore);
 const place = new Place(history.list);
@@ -119,7 +122,9 @@ function show(player: PlayerPage): void {
       name && el("p", { class: "muted clip" }, verified),
     ),
   );
-  fill(bests, ...player.bests.map(bestCard));
+  const playsDaily = player.history.some(({ site }) => site === DAILY_SITE);
+  if (playsDaily) void daily.show(player.did);
+  fill(bests, playsDaily && daily.element, ...player.bests.map(bestCard));
   progress.show(player);
   showHistory(player);
   if (!content.contains(head)) fill(content, head, bests, progress.element, history.element);

@@ -1,5 +1,6 @@
 /** What this browser holds of each day's daily. A date is `YYYY-MM-DD`. */
 
+import { isDailyDate } from "../../engine/daily/calendar.ts";
 import { isObject, Stored } from "../../shell/storage.ts";
 
 export interface Finish {
@@ -12,23 +13,27 @@ export interface Finish {
 export interface Day {
   /** Unix time in milliseconds. */
   startedAt: number;
-  /** Flat pairs, as in a saved game. Empty once a finished day has given up its moves for room. */
-  moves: number[];
-  /** Whether it was begun on its own date, and so adds to the streak. */
+  /** The moves so far, in base64 as a record has them. A year of these fits in 400 KB. */
+  replay: string;
+  /** Whether it adds to the streak: begun on its date, and not finished after that ended everywhere. */
   onTheDay: boolean;
   finish?: Finish;
 }
 
-const isCount = (n: unknown) => typeof n === "number" && Number.isSafeInteger(n) && n >= 0;
+const KEY = /^orbview\.daily\.(\d{4}-\d\d-\d\d)\.v1$/;
+/** Centuries, which is still early enough for a date. */
+const MOST_MS = 2 ** 43;
+
+const isCount = (n: unknown) =>
+  typeof n === "number" && Number.isInteger(n) && n >= 0 && n < MOST_MS;
 
 function isDay(value: unknown): value is Day {
   if (!isObject(value)) return false;
-  const { startedAt, moves, onTheDay, finish } = value;
+  const { startedAt, replay, onTheDay, finish } = value;
   return (
     isCount(startedAt) &&
     typeof onTheDay === "boolean" &&
-    Array.isArray(moves) &&
-    moves.every(isCount) &&
+    typeof replay === "string" &&
     (finish === undefined || (isObject(finish) && [finish.value, finish.guesses].every(isCount)))
   );
 }
@@ -43,3 +48,31 @@ export function daySlot(date: string): Stored<Day> {
 }
 
 export const hasFinished = (date: string) => daySlot(date).read()?.finish !== undefined;
+
+/** Every day that has been begun, by its date. */
+export function allDays(): Map<string, Day> {
+  try {
+    for (const key of Object.keys(localStorage)) {
+      const date = KEY.exec(key)?.[1];
+      if (isDailyDate(date)) daySlot(date);
+    }
+  } catch {
+    // Storage is blocked, so the slots of this page are all there are.
+  }
+  const days = new Map<string, Day>();
+  for (const [date, slot] of slots) {
+    const day = slot.read();
+    if (day) days.set(date, day);
+  }
+  return days;
+}
+
+/** Calls back whenever another page may have played on any day. */
+export function onDaysChange(callback: () => void): void {
+  addEventListener("storage", ({ key }) => {
+    if (KEY.test(key ?? "")) callback();
+  });
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted) callback();
+  });
+}

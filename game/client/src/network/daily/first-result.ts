@@ -1,0 +1,41 @@
+/** An account holds one result for a day, and it is the first that was posted. */
+
+import { DAILY_SITE } from "../../engine/daily/calendar.ts";
+import { putFirstScore } from "../account.ts";
+import { allParked, isWaiting, KEPT_PER_GAME, type Parked, parkedSlot } from "../parked.ts";
+import { recordKeyOf, type ScoreRecord, scoreUri } from "../record.ts";
+import { getSpread } from "./reads.ts";
+
+/** A post does not wait longer than this for an index that may be away. */
+const ASK_INDEX_MS = 3000;
+
+/** The values that the index takes as a result. */
+export const SHORTEST_MS = 1000;
+export const LONGEST_MS = 365 * 86_400_000;
+
+export const isDaily = ({ record }: Parked) => record.site === DAILY_SITE;
+
+/** Follows from the date alone, so that every tab and device chooses the same. It may never change. */
+export const dailyKey = (date: string) => recordKeyOf({ seed: date, wonAt: Date.parse(date) });
+
+/** Puts a result in the outbox, unless it is there or has been posted. Returns its key. */
+export function parkDaily(record: ScoreRecord): string {
+  const rkey = dailyKey(record.game);
+  const settled = allParked().filter((other) => isDaily(other) && !isWaiting(other));
+  for (const other of settled.slice(KEPT_PER_GAME - 1)) parkedSlot(other.rkey).write(undefined);
+  const same = parkedSlot(rkey).read();
+  if (!same || same.discarded || same.deleted) parkedSlot(rkey).write({ rkey, record, run: null });
+  return rkey;
+}
+
+/** Whether a record in the repo is this very result, and not another device's. */
+export const isSameResult = (held: Partial<ScoreRecord>, { value, createdAt }: ScoreRecord) =>
+  held.value === value && held.createdAt === createdAt;
+
+/** Resolves to false, having written nothing, if the account has an earlier result for the day. */
+export async function putDaily(did: string, { rkey, record }: Parked): Promise<boolean> {
+  // Another program may have posted under a key of its own, which only the index would know.
+  const known = await getSpread({ date: record.game, actor: did }, ASK_INDEX_MS).catch(() => null);
+  if (known?.you && known.you.uri !== scoreUri(did, rkey)) return false;
+  return isSameResult(await putFirstScore(did, rkey, record), record);
+}

@@ -1,0 +1,13 @@
+/** What the index knows of the dailies. */
+
+import { call, type DailySpread, type DailyStreak, queryString } from "../api.ts";
+
+const get = <Answer>(path: string, query: object, timeoutMs?: number) =>
+  call<Answer>(`/api/daily/${path}?${queryString(query)}`, { cache: "no-cache" }, timeoutMs);
+
+export const getSpread = (
+  query: { date: string; actor?: string; value?: number },
+  timeoutMs?: number,
+) => get<DailySpread>("spread", query, timeoutMs);
+
+export const getStreak = (actor: string) => get<DailyStreak>("streak", { actor });

@@ -1,0 +1,3 @@
+import { DailyScreen } from "./screen.ts";
+
+new DailyScreen().open();

@@ -1,0 +1,372 @@
+import { dailyGame, makeDaily } from "../../engine/daily/board.ts";
+import { NotLoaded } from "../../engine/errors.ts";
+import { onAccountChange } from "../../network/account.ts";
+import { dailyKey, LONGEST_MS, parkDaily, SHORTEST_MS } from "../../network/daily/first-result.ts";
+import { readParked } from "../../network/parked.ts";
+import { onScoreChange } from "../../network/score-changes.ts";
+import { busyButton, button } from "../../panels/buttons.ts";
+import { surfaceNoun } from "../../panels/figures.ts";
+import { mountPosting } from "../../panels/posting.ts";
+import { openShare } from "../../panels/share/share.ts";
+import { localDate, msUntilTomorrow } from "../../play/daily/dates.ts";
+import { allDays, daySlot, onDaysChange } from "../../play/daily/days.ts";
+import { currentStreak, runUpTo } from "../../play/daily/streak.ts";
+import { DailyTable } from "../../play/daily/table.ts";
+import { Forge } from "../../play/forge.ts";
+import { keepGame } from "../../play/history/keep.ts";
+import { addressQuery, amendAddress } from "../../shell/address.ts";
+import { type Child, el, iconButton } from "../../shell/dom.ts";
+import { canReload, notLoaded } from "../../shell/missing-code.ts";
+import { openPage, setTitle } from "../../shell/page.ts";
+import { ICONS } from "../game/icons.ts";
+import { Stage } from "../game/stage.ts";
+import { type Asked, isFresh, readAsked } from "./address.ts";
+import {
+  ancientCard,
+  futureCard,
+  howToCard,
+  malformedCard,
+  NO_STREAK,
+  practiceCard,
+  startCard,
+  todayLink,
+} from "./cards.ts";
+import { DayNews } from "./news.ts";
+import { PlayArea, type PlayListener } from "./play-area.ts";
+import { playedDays } from "./played.ts";
+import { ResultCard, type ResultCommands, type ResultState } from "./result-card.ts";
+import { courseOf, type Result, resultOf, shareMessage } from "./result.ts";
+import { DailySide } from "./side.ts";
+import { shortDay } from "./words.ts";
+import "./daily.css";
+
+const MINUTE_MS = 60_000;
+
+/** The daily's page: which day is open, and which card is up. */
+export class DailyScreen implements PlayListener, ResultCommands {
+  private readonly main = openPage(iconButton("How to play", ICONS.help, () => this.showHowTo()));
+  private readonly stage = new Stage(this.main, "Orb Daily");
+  private readonly forge = new Forge();
+  private readonly side = new DailySide();
+  private readonly card = new ResultCard(this);
+  private today = localDate();
+  private asked: Asked = readAsked(addressQuery(), this.today);
+  private readonly area = new PlayArea(this.stage, dailyGame(this.date), this);
+  private news = new DayNews(this.date, () => this.changed());
+  private readonly posting = mountPosting({
+    account: this.stage.account,
+    result: this.card.posting,
+    revealAccount: () => this.stage.showSide(true),
+    changed: () => this.changed(),
+  });
+  /** Whether the posting panel has the day's result. */
+  private offered = false;
+  private explaining = false;
+  private boardProblem: string | null = null;
+  /** What the card that is up was made from, so that it is not made again while that holds. */
+  private cardKey = "";
+  private timer = 0;
+
+  open(): void {
+    this.main.classList.add("daily");
+    this.stage.leaderboard.append(this.side.element);
+    this.main.addEventListener("click", (event) => this.followLink(event));
+    addEventListener("popstate", () => this.openAddress());
+    // Timers stop while a device sleeps.
+    document.addEventListener("visibilitychange", () => this.tick());
+    onDaysChange(() => this.changed());
+    onAccountChange(() => {
+      this.askAfresh();
+      this.changed();
+    });
+    onScoreChange(() => this.news.refresh());
+    this.openDay();
+    this.tick();
+  }
+
+  /** An address that opens no day still has today's results beside it. */
+  private get date(): string {
+    return "date" in this.asked ? this.asked.date : this.today;
+  }
+
+  private get result(): Result | null {
+    return resultOf(daySlot(this.date).read(), this.news.spread?.you);
+  }
+
+  private get isPlaying(): boolean {
+    return this.area.table?.session?.over === false;
+  }
+
+  /** Another day opens within the page, so that it needs no server. */
+  private followLink(event: MouseEvent): void {
+    const link = (event.target as Element).closest("a");
+    if (link?.pathname !== "/daily/" || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    this.goTo(link.href);
+  }
+
+  /** A link to today means today, even while last night's game is unfinished. */
+  private goTo(url: string): void {
+    if (url !== location.href) history.pushState(null, "", url);
+    this.stage.showSide(false);
+    this.openAddress(false);
+  }
+
+  private openAddress(mayResume = true): void {
+    this.today = localDate();
+    this.asked = readAsked(addressQuery(), this.today, mayResume);
+    this.askAfresh();
+    this.openDay();
+  }
+
+  private askAfresh(): void {
+    this.news.stop();
+    this.news = new DayNews(this.date, () => this.changed(), this.news);
+  }
+
+  private openDay(): void {
+    const { asked, area, date } = this;
+    area.table = null;
+    area.game = dailyGame(date);
+    this.explaining = this.offered = false;
+    this.posting.withdraw();
+    setTitle("date" in asked && date !== this.today ? `Orb Daily, ${date}` : "Orb Daily");
+    if ("date" in asked) void this.makeBoard();
+  }
+
+  private async makeBoard(): Promise<void> {
+    const { asked } = this;
+    this.boardProblem = null;
+    this.changed();
+    try {
+      const daily = await makeDaily(this.date, this.forge);
+      if (asked === this.asked) this.area.table = new DailyTable(daily);
+    } catch (error) {
+      if (!(error instanceof NotLoaded)) reportError(error);
+      if (asked === this.asked) this.boardProblem = notLoaded("The board");
+    }
+    this.changed();
+  }
+
+  /** Keeps the date and the wait for the next board right. */
+  private tick(): void {
+    clearTimeout(this.timer);
+    this.timer = window.setTimeout(() => this.tick(), (msUntilTomorrow() % MINUTE_MS) + 1);
+    const { asked, date } = this;
+    const today = localDate();
+    const turned = today !== this.today;
+    this.today = today;
+    if ("future" in asked && asked.future <= today) this.openAddress();
+    else if ("date" in asked && asked.followsToday && date !== today) this.meetNewDay(turned);
+    this.changed();
+  }
+
+  /** The page turns to the new day by itself, unless that would take something from the player. */
+  private meetNewDay(justNow: boolean): void {
+    const day = daySlot(this.date).read();
+    const inUse = document.querySelector("dialog[open], input:focus") !== null;
+    const fresh = day !== undefined && isFresh(day);
+    if (!this.isPlaying && (!day || day.finish) && !fresh && !inUse) {
+      history.replaceState(null, "", "/daily/");
+      this.openAddress();
+      return;
+    }
+    // So that a reload, or the way back from sign-in, finds this day still.
+    amendAddress({ date: this.date, shared: undefined });
+    if (this.isPlaying && justNow && !fresh) {
+      const offer = { text: "Play today's", accept: () => this.goTo("/daily/") };
+      this.stage.showNote(`This is the board of ${shortDay(this.date)}. A new one is ready.`, {
+        offer,
+      });
+    }
+  }
+
+  // What the player asks for.
+
+  start(): void {
+    const { asked } = this;
+    this.tick();
+    if (asked !== this.asked || this.result) return;
+    const ruling = this.area.table?.start(this.today);
+    this.explaining = false;
+    this.area.follow(ruling ?? undefined);
+    // The server may be gone by the time that the result is to be posted.
+    void this.posting.prepare();
+    this.changed();
+  }
+
+  practise(): void {
+    this.area.follow(this.area.table?.practise());
+    this.changed();
+  }
+
+  endPractice(): void {
+    if (this.area.table) this.area.table.practice = null;
+    this.changed();
+  }
+
+  share(): void {
+    const { result, date } = this;
+    const game = this.area.table?.first;
+    if (!result) return;
+    const streak = runUpTo(playedDays(this.news.streak).onTheDay, date);
+    openShare(
+      shareMessage(date, result, streak, result.local && game?.over ? courseOf(game) : undefined),
+    );
+  }
+
+  post(): void {
+    const record = this.area.table?.record;
+    if (!record) return;
+    this.offered = true;
+    void this.posting.post(parkDaily(record)).then(() => {
+      this.card.posting.querySelector<HTMLElement>("input, button, a")?.focus();
+    });
+  }
+
+  showFollowing(): void {
+    this.reveal(this.side.following);
+  }
+
+  showDays(): void {
+    this.reveal(this.side.days);
+  }
+
+  private reveal(section: HTMLElement): void {
+    const panel = this.stage.leaderboard;
+    this.stage.showSide(true);
+    // Not `scrollIntoView`, which would chase the sheet while it is still rising.
+    panel.scrollTop += section.getBoundingClientRect().top - panel.getBoundingClientRect().top - 16;
+  }
+
+  showHowTo(): void {
+    this.explaining = true;
+    this.changed();
+  }
+
+  closeHowTo(): void {
+    this.explaining = false;
+    this.changed();
+  }
+
+  // What comes of it.
+
+  changed(): void {
+    const { area, date, today, news } = this;
+    area.table?.catchUp();
+    news.place(daySlot(date).read()?.finish?.value);
+    area.follow();
+    area.label(`${shortDay(date)} · ${surfaceNoun(area.game)}`, ...this.standing());
+    this.offerWhatWaits();
+    const played = playedDays(news.streak);
+    const streak = currentStreak(played.onTheDay, today);
+    const result = "date" in this.asked && !this.isPlaying ? this.result : null;
+    if (result) this.card.update(this.resultState(result, streak));
+    this.showCard(result, streak);
+    this.side.show(news, today, played, result !== null);
+  }
+
+  private standing(): [badge: string, meaning: string] {
+    if (this.area.table?.practice)
+      return ["Practice", "A board that you have finished cannot be posted again."];
+    return daySlot(this.date).read()?.onTheDay
+      ? ["Daily", "Everyone has this board. Your first finish is your result."]
+      : ["Earlier day", NO_STREAK];
+  }
+
+  /** A post that was asked for on an earlier page, or in another tab, goes on from where it was. */
+  private offerWhatWaits(): void {
+    const parked = "date" in this.asked ? readParked(dailyKey(this.date)) : undefined;
+    if (this.offered || !parked || parked.discarded || parked.deleted) return;
+    this.offered = true;
+    this.posting.offerParked(parked.rkey);
+  }
+
+  private resultState(result: Result, streak: number): ResultState {
+    const { news, today, asked, date } = this;
+    const { table } = this.area;
+    const game = table?.first?.over ? table.first : null;
+    const review = game && keepGame(game, "daily", date);
+    const shared = "shared" in asked ? asked.shared : undefined;
+    const unsaved = result.local && table?.unsaved === true;
+    return {
+      result,
+      news,
+      today,
+      streak,
+      shared,
+      review: review ?? undefined,
+      unsaved,
+      hasBoard: table !== null,
+      posting: this.postingState(result),
+    };
+  }
+
+  private postingState({ local, value }: Result): ResultState["posting"] {
+    const parked = readParked(dailyKey(this.date));
+    if (this.offered && parked && local) return "offered";
+    if (!local || !this.area.table?.record) return "none";
+    if (this.news.spread?.you) return "posted";
+    return value > LONGEST_MS ? "too-long" : value < SHORTEST_MS ? "too-short" : "possible";
+  }
+
+  private showCard(result: Result | null, streak: number): void {
+    const { asked, area, date, today } = this;
+    const { game, table, tapDigs } = area;
+    const show = (kind: string, key: unknown[], make: () => Child[]) => {
+      const cardKey = JSON.stringify([kind, date, ...key]);
+      if (cardKey !== this.cardKey) this.stage.showCard(kind, make());
+      this.cardKey = cardKey;
+    };
+    this.main.dataset.board = this.isPlaying
+      ? "playing"
+      : area.session || result?.local
+        ? "over"
+        : "none";
+    if (this.explaining) {
+      show("how-to", [tapDigs], () => howToCard(game, tapDigs, () => this.closeHowTo()));
+    } else if ("future" in asked) {
+      show("start", [asked], () => futureCard(asked.future, today));
+    } else if ("ancient" in asked) {
+      show("start", [asked], ancientCard);
+    } else if ("malformed" in asked) {
+      show("start", [asked], () => malformedCard(asked.malformed, today));
+    } else if (this.isPlaying) {
+      this.stage.hideCard();
+      this.cardKey = "";
+    } else if (table?.practice) {
+      const { practice } = table;
+      show("win", [practice.id], () =>
+        practiceCard(
+          practice,
+          () => this.endPractice(),
+          () => this.practise(),
+        ),
+      );
+    } else if (result) {
+      show("win", [], () => this.card.children);
+    } else {
+      const teach = allDays().size === 0 ? { tapDigs } : null;
+      const opening = { date, today, game, streak, shared: asked.shared, teach };
+      const key = [today, streak, teach, asked.shared, table !== null, this.boardProblem];
+      show("start", key, () => startCard(opening, this.startButtons()));
+    }
+  }
+
+  private startButtons(): Child[] {
+    const days = button("Earlier days", "quiet days-button", () => this.showDays());
+    if (this.boardProblem) {
+      const retry = () =>
+        void canReload().then((can) => (can ? location.reload() : this.makeBoard()));
+      return [
+        el("p", { class: "problem" }, this.boardProblem),
+        button("Try again", "primary", retry),
+        days,
+      ];
+    }
+    const start = this.area.table
+      ? button("Start the clock", "primary", () => this.start())
+      : busyButton("Making the board…");
+    return [start, this.date !== this.today && todayLink(), days];
+  }
+}

@@ -1,0 +1,94 @@
+"""The daily's page with no service behind it."""
+
+import re
+
+from playwright.sync_api import expect
+
+from devnet.browser.daily import DailyPlayer
+from tests.browser.dailies import MOVABLE_CLOCK, set_clock
+from tests.browser.posting import press
+from tests.browser.storage import plant, read_sample
+
+MONDAY = "2026-06-01"
+SAMPLE = read_sample("storage-daily.json")
+
+
+def open_at(new_page, site, moment, items, path="/daily/"):
+    page = new_page(touch=True, timezone_id="Pacific/Auckland")
+    page.context.add_init_script(MOVABLE_CLOCK)
+    plant(page, site.url, items)
+    set_clock(page, f"{moment}+12:00")
+    page.goto(site.url + path)
+    return page
+
+
+def test_a_newcomer_plays_through_a_mine_a_reload_a_second_tab_and_midnight(new_page, bare_site):
+    page = open_at(new_page, bare_site, f"{MONDAY}T23:50", {}, "/daily/?shared=2026-06-02")
+    player = DailyPlayer(page, MONDAY)
+    expect(player.card).to_contain_text("A number counts the mines that touch it.")
+    expect(player.card).to_contain_text("opens at your midnight, in 10\N{NO-BREAK SPACE}min")
+    expect(page.locator("canvas")).to_be_hidden()
+    other = DailyPlayer(page.context.new_page(), MONDAY)
+    other.page.goto(f"{bare_site.url}/daily/")
+
+    mine = player.start_clock().game.certain().mines[0]
+    player.dig(mine)
+    expect(player.note).to_contain_text("+15\N{NO-BREAK SPACE}s That was a mine.")
+    expect(other.gauge("guesses")).to_have_text("1")
+    other.page.close()
+    page.keyboard.press("r")
+    expect(player.note).to_contain_text("no restart")
+
+    set_clock(page, "2026-06-02T00:05+12:00")
+    page.goto(f"{bare_site.url}/daily/")
+    expect(player.wait_for_board().gauge("clock")).to_have_text(re.compile(r"^1[56]:"))
+    expect(player.gauge("mines")).to_have_text("27")
+    player.clear(None)
+    expect(player.card).to_contain_text("1-day streak")
+    expect(player.card).to_contain_text("Other results cannot be shown.")
+    expect(player.card.get_by_role("link", name="Play today's board")).to_be_visible()
+    press(page, "Share")
+    expect(page.get_by_label("Text to share")).to_have_value(
+        re.compile(
+            r"^Orb Daily, 1 Jun 2026, sphere: 1\d:\d\d\.\d\d, 1 guess \(\+15\ss\)\n"
+            rf"💥\S+\n{bare_site.url}/daily/\?shared={MONDAY}$"
+        )
+    )
+    press(page.get_by_role("dialog"), "Close")
+
+    first = player.day
+    press(page, "Practise")
+    expect(page.locator(".standing")).to_have_text("Practice")
+    press(page, "Stop")
+    assert player.day == first
+    set_clock(page, "2026-06-02T08:00+12:00")
+    expect(player.card).to_contain_text("Tuesday, June 2, 2026")
+    expect(player.card).to_contain_text("make your streak 2 days")
+    assert page.url == f"{bare_site.url}/daily/"
+
+
+def test_stored_days_open_whole_and_a_wrong_date_leads_to_today(new_page, bare_site):
+    page = open_at(new_page, bare_site, "2026-06-03T21:00", SAMPLE, "/daily/?date=2026-06-04")
+    card = page.locator(".stage-card")
+    expect(card).to_contain_text("That day has not come yet")
+    card.get_by_role("link", name="Play today's board").tap()
+    expect(card).to_contain_text("CLEARED — PURE")
+    expect(card).to_contain_text("2-day streak")
+    expect(card).to_contain_text("Next board in 3\N{NO-BREAK SPACE}h")
+    expect(card.get_by_role("link", name="Review")).to_be_visible()
+
+    press(page, "Earlier days")
+    page.get_by_role("link", name="Monday, June 1, 2026, done later").tap()
+    expect(card.locator(".final")).to_have_text("1:15.00")
+    expect(card).to_contain_text("An earlier day earns no streak.")
+    press(page, "Earlier days")
+    press(page, "Earlier month")
+    page.get_by_role("link", name="Sunday, May 31, 2026, unfinished").tap()
+    expect(page.locator(".standing")).to_have_text("Earlier day")
+    page.go_back()
+    expect(card.locator(".final")).to_have_text("1:15.00")
+
+    page.goto(f"{bare_site.url}/daily/?date=<b>2026-02-30")
+    expect(card).to_contain_text("This link asks for “<b>2026-02-30”.")
+    page.goto(f"{bare_site.url}/boards/?site=orb-daily&game={MONDAY}")
+    expect(card.locator(".final")).to_have_text("1:15.00")
