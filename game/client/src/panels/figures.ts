@@ -9,11 +9,7 @@ import { formatTime } from "../shell/time.ts";
 type GameName = Pick<LeaderboardKey, "site" | "game">;
 
 export const siteName = (site: string) =>
-<<<<<<< HEAD
   isSite(site) ? SITES[site].name : site === DAILY_SITE ? "Daily" : site;
-=======
-  isSite(site) ? SITES[site].name : site === DAILY_SITE ? "Orb Daily" : site;
->>>>>>> 9414840 (Add the daily's page)
 
 /** A game's surface as it reads within a sentence, where only Klein keeps his capital. */
 export const surfaceNoun = ({ surface }: Game) =>
