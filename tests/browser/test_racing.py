@@ -12,6 +12,7 @@ from devnet.playing import play
 from tests.browser.posting import press
 from tests.browser.sharing import expect_next_step, race, shared
 from tests.browser.storage import plant, won_game
+from tests.browser.surfaces import pick
 
 BOARD = "/quarry/?seed=planted&size=shallow&first=40"
 CURVE = "000123456789abcdefghij"
@@ -154,6 +155,18 @@ def test_a_replay_on_a_plain_mesh_is_raced_once_its_score_is_indexed(new_page, b
 
 
 @pytest.mark.long
+def test_another_surface_ends_a_race_and_back_returns_to_it(visit):
+    player = visit(f"/?seed=planted&size=s&first=40&ghost=900000.{CURVE}")
+    page, moves = player.page, player.start().saved["moves"]
+    pick(page, "Torus")
+    expect(race(page)).to_have_count(0)
+    page.go_back()
+    expect(race(page)).to_contain_text("Time to beat: 15:00.00")
+    expect(page.locator(".readout")).to_contain_text("hidden")
+    assert player.game.saved["moves"][:2] == moves[:2]
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("path", [BOARD, "/quarry/?size=shallow"])
 def test_back_from_a_review_returns_to_the_loss_and_a_reload_leaves_it(visit, path):
     player = visit(path)
@@ -165,3 +178,15 @@ def test_back_from_a_review_returns_to_the_loss_and_a_reload_leaves_it(visit, pa
     expect(player.card).to_contain_text("THAT WAS A MINE")
     player.page.reload()
     expect(player.wait_for_board().card).to_be_hidden()
+
+
+@pytest.mark.long
+def test_a_newcomer_sees_whom_they_race_beside_the_how_to_on_any_phone(new_page, bare_site):
+    page = new_page(touch=True)
+    page.goto(f"{bare_site.url}{BOARD}&by={'w' * 60}.{'w' * 60}.com&ghost=1500.{CURVE}")
+    headline = race(page).get_by_text("Time to beat")
+    for width, height in [(390, 844), (320, 568), (667, 375)]:
+        page.set_viewport_size({"width": width, "height": height})
+        expect(Player(page).card).to_contain_text("You never have to guess")
+        expect(headline).to_be_in_viewport(ratio=1)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
