@@ -90,16 +90,18 @@ export class Resumer {
     const { site } = table.game;
     const query = new URLSearchParams(location.search);
     const link = readPermalink(site, query);
-    // Back returns to this tab's result, and so does a reload of a race's.
-    const returnsTo = (saved: Saved) =>
-      idOf(saved) === inHistory().game && (cameBack() || asksForRace(query));
+    const isOwn = (saved: Saved) => idOf(saved) === inHistory().game;
     if (link) {
       const saved = table.saves.find((one) => one.practice && isLinked(one, link));
-      // A trip through sign-in loses the history entry.
-      const also = saved && (returnsTo(saved) || signInAnswer()) ? "any" : "none";
-      if (!saved || !table.resume(saved, this.poseOf(saved), also)) {
-        table.practise(link);
+      const isRace = asksForRace(query);
+      if (saved) {
+        // A race's result outlasts a reload, and a sign-in too, which loses the history entry.
+        const returns = isRace ? isOwn(saved) || signInAnswer() : isOwn(saved) && cameBack();
+        if (table.resume(saved, this.poseOf(saved), returns ? "any" : "none")) return;
+        // Or a sign-in would bring that earlier game back as this race's result.
+        if (isRace) table.saves.leave(saved);
       }
+      table.practise(link);
       return;
     }
     const asked = wanted ?? linkedGame(site, query);
@@ -108,7 +110,8 @@ export class Resumer {
     for (const saved of [table.saves.withId(inHistory().game), latest]) {
       const fits = saved && !saved.practice && saved.game === (asked?.id ?? saved.game);
       if (!fits) continue;
-      if (table.resume(saved, this.poseOf(saved), returnsTo(saved) ? "any" : "just-won")) return;
+      const also = isOwn(saved) && cameBack() ? "any" : "just-won";
+      if (table.resume(saved, this.poseOf(saved), also)) return;
     }
     table.newGame(asked ?? table.game);
   }

@@ -17,6 +17,8 @@ export interface Effort {
   practice: boolean;
 }
 
+export const hadHelp = ({ guesses, hinted }: Effort) => guesses > 0 || hinted;
+
 export interface Ghost extends Effort {
   curve: Curve;
 }

@@ -3,7 +3,7 @@
 import type { Message } from "../../../panels/share/message.ts";
 import { gameInWords, helpInWords, timeInWords } from "../../../panels/share/words.ts";
 import { trustBadge } from "../../../panels/verdicts.ts";
-import { type Effort, ghostOf, leadOver } from "../../../play/race/ghost.ts";
+import { type Effort, ghostOf, hadHelp, leadOver } from "../../../play/race/ghost.ts";
 import { effortOf, type Rival } from "../../../play/race/rival.ts";
 import type { Session } from "../../../play/session.ts";
 import { type Child, el } from "../../../shell/dom.ts";
@@ -67,6 +67,9 @@ function headToHead(own: Effort, figure: string, rival: Rival, outcome: Outcome)
       el("dd", { class: "figure" }, time),
       el("dd", { class: "muted" }, ...about),
     );
+  // The dig that hit a mine was itself a guess, so "no guess" would be untrue there.
+  const ownHelp =
+    outcome === "mine" ? hadHelp(own) && `after ${helpInWords(own)}` : helpInWords(own);
   const about =
     "score" in rival
       ? [trustBadge(rival.score.trust)]
@@ -78,13 +81,7 @@ function headToHead(own: Effort, figure: string, rival: Rival, outcome: Outcome)
     el(
       "dl",
       { class: "head-to-head" },
-      side(
-        outcome === "won",
-        ["You"],
-        figure,
-        helpInWords(own),
-        outcome === "mine" && " till then",
-      ),
+      side(outcome === "won", ["You"], figure, ownHelp),
       side(outcome === "lost", nameRival(rival, "Ghost"), formatTime(theirs.ms), ...about),
     ),
     el("p", { class: "muted caveat" }, "A race is practice, and cannot be posted.", unvouched),

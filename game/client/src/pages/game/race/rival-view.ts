@@ -3,6 +3,7 @@
 import { displayName, verifiedName } from "../../../panels/people.ts";
 import { helpInWords } from "../../../panels/share/words.ts";
 import { trustBadge } from "../../../panels/verdicts.ts";
+import { hadHelp } from "../../../play/race/ghost.ts";
 import { effortOf, type Rival } from "../../../play/race/rival.ts";
 import { type Child, el } from "../../../shell/dom.ts";
 import { formatTime } from "../../../shell/time.ts";
@@ -24,6 +25,6 @@ export function introduce(rival: Rival): Child[] {
   if ("score" in rival) {
     return ["Racing ", ...who, ". Time to beat: ", time, " ", trustBadge(rival.score.trust)];
   }
-  const help = (effort.guesses > 0 || effort.hinted) && `, with ${helpInWords(effort)}`;
+  const help = hadHelp(effort) && `, with ${helpInWords(effort)}`;
   return ["Time to beat: ", time, " by ", ...who, help, ", says the link. Nothing vouches for it."];
 }
