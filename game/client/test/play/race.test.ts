@@ -3,8 +3,10 @@ import { test, type TestContext } from "node:test";
 import { makeBoard } from "../../src/engine/board.ts";
 import { certainCells } from "../../src/engine/solver/certain.ts";
 import { makeSurface } from "../../src/engine/surface.ts";
+import type { FullScore } from "../../src/network/api.ts";
 import { recordOf } from "../../src/network/record.ts";
 import { winMessage } from "../../src/pages/game/ending/message.ts";
+import { scoreMessage } from "../../src/pages/replay/actions.ts";
 import { composeUrl } from "../../src/panels/share/message.ts";
 import { gameOrDefault, permalink } from "../../src/play/permalink.ts";
 import { ghostOf, leadOver, readGhost, writeGhost } from "../../src/play/race/ghost.ts";
@@ -173,4 +175,15 @@ test("a post of over 300 graphemes loses whole lines from its end, and never its
   assert.equal(post(`${flags}\nab`), `${flags}\nlink&#`);
   assert.equal(post("a".repeat(300)), "link&#");
   assert.equal(post("\ud800"), "\ufffd\nlink&#");
+});
+
+test("a score is shared with its level, and a daily's by a link that is not its replay", () => {
+  const score = { uri: URI, value: 45_000, unit: "ms", handle: "a.com", trust: "checked" };
+  const shared = (site: string, game: string) =>
+    scoreMessage({ ...score, site, game } as FullScore);
+  assert.deepEqual(shared("darts", "one\ntwo"), {
+    text: "45.00 s by @a.com on darts · one two. Level: unproven.",
+    path: `/replay/?uri=${URI}`,
+  });
+  assert.equal(shared("orb-daily", "2026-12-25").path, "/daily/?shared=2026-12-25");
 });

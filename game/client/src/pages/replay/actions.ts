@@ -43,13 +43,12 @@ export function scoreMessage(score: FullScore): Message {
   const date = dailyDate(score);
   const isTime = score.unit === "ms" && score.value >= 0;
   const value = isTime ? timeInWords(score.value) : formatValue(score.value, score.unit);
-  const where = game
-    ? gameInWords(game)
-    : date
-      ? `Orb's daily for ${date}`
-      : leaderboardName(score);
+  const other = date ? `Orb's daily for ${date}` : leaderboardName(score);
+  const where = game ? gameInWords(game) : other;
   const who = score.handle ? `@${score.handle}` : "a player";
-  const text = `${value} by ${who} on ${where}. Level: ${trustName(score.trust)}.`;
+  // Strangers write names and units, and a line break in one could part the value from its level.
+  const result = `${value} by ${who} on ${where}`.replace(/\s+/g, " ");
+  const text = `${result}. Level: ${trustName(score.trust)}.`;
   if (!date) return { text, path: replayUrl(score.uri) };
   const note = "The link opens the daily and not this replay, so it gives nothing away.";
   return { text, path: `/daily/?shared=${date}`, note };
