@@ -132,9 +132,9 @@ def _suggest(name: str, known: Sequence[str]) -> str:
 
 
 def _beyond_schema(document: Mapping[str, Any]) -> Iterator[str]:
-    """The few rules that JSON Schema has no words for."""
+    """The few rules that JSON Schema cannot state, or not legibly."""
     yield from _check_text("", document)
-    if document["site"].strip().lower() in OWN_SITES:
+    if document["site"].lower() in OWN_SITES:
         yield f"{document['site']} is one of orbview's own sites, which take no manifest"
     for number, key in enumerate(document.get("keys", ())):
         if not is_witness_key(key):
@@ -158,6 +158,8 @@ def _check_text(prefix: str, fields: Mapping[str, object]) -> Iterator[str]:
             yield f"{prefix}{name} holds a lone surrogate"
         elif len(encoded) > _MAX_BYTES.get(name, MAX_MANIFEST_BYTES):
             yield f"{prefix}{name} is over {_MAX_BYTES[name]} bytes"
+        elif name in _MAX_BYTES and text != text.strip():
+            yield f"{prefix}{name} begins or ends with a space"
         elif name == "url" and not _has_host(text):
             yield f"{prefix}url has no usable host and port"
 

@@ -41,6 +41,7 @@ REFUSED = [
     (site(title="x" * 70_000), "over 65,536 bytes"),
     ('{"site": "a", "site": "b"}', "`site` is given twice"),
     (site(site="é" * 17), "site is over 32 bytes"),
+    (site(site="darts "), "site begins or ends with a space"),
     (site(site="a\0"), "site must be one line"),
     (site(title="\ud800"), "title holds a lone surrogate"),
     (site(title="a\u202eb"), "title must be one line"),
