@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from game.catalog import SITES
+from game.daily import calendar
 from indexer.settings import Settings, read_settings, values
 
 PLAIN = {
@@ -117,5 +118,5 @@ def test_a_command_warns_and_carries_on(orbview):
     assert result.stderr.count("Did you mean ORBVIEW_SITES?") == 1
 
 
-def test_the_sites_whose_names_are_corrected_are_the_catalogues():
-    assert SITES.keys() == values.OWN_SITES
+def test_the_sites_whose_names_are_corrected_are_our_own():
+    assert {*SITES, calendar.SITE} == values.OWN_SITES
