@@ -30,6 +30,8 @@ const FORGE = "src/play/forge-worker.ts";
 const JUDGE = "src/pages/replay/check/judge-worker.ts";
 const KIT = "src/kit/kit.ts";
 const KIT_TYPES = "src/kit/public.d.ts";
+// The kit's styles go into its shadow root, so they are text.
+const AS_KIT = { format: "esm", loader: { ".css": "text" } };
 // What a game's page has loaded before it asks for more. The worker has only the engine.
 const ENGINE = ["src/engine/board.ts", "src/engine/surface.ts"];
 const SCREEN = ["src/pages/game/screen.ts"];
@@ -120,10 +122,17 @@ async function publishCompressed(file, contents) {
 
 /** Other sites name the kit's address, so it is one file, with no hash in its name. */
 async function publishKit() {
-  const options = { format: "esm", loader: { ".css": "text" } };
-  const { outputFiles } = await bundle({ kit: KIT }, options).catch(() => process.exit(1));
+  const { outputFiles } = await bundle({ kit: KIT }, AS_KIT).catch(() => process.exit(1));
   await publishCompressed(path.join(output, "kit.js"), outputFiles[0].contents);
   await publish(path.join(output, "kit.d.ts"), await readFile(path.join(root, KIT_TYPES)));
+}
+
+/** The page for an iframe has none of the frame that the other pages share. */
+async function publishEmbed(outputs) {
+  const script = Object.keys(outputs).find((file) => outputs[file].entryPoint === entryOf("embed"));
+  const template = await readFile(path.join(root, "src/pages/embed/page.html"), "utf8");
+  const tag = `<script type="module" src="${assetUrl(script)}"></script>`;
+  await publish(path.join(output, "embed.html"), template.replace("<!-- assets -->", tag));
 }
 
 async function publishAssets(files) {
@@ -163,6 +172,7 @@ const results = await Promise.all([
   // By themselves, so that no chunk gives these workers code that needs a page.
   bundle({ judge: JUDGE, forge: FORGE }, MODULES),
   bundle({ boot: BOOT, icon: ICON }, { format: "iife" }),
+  bundle(entriesOf(["embed"]), AS_KIT),
 ]).catch(() => process.exit(1)); // esbuild has printed the errors
 
 const outputs = Object.assign({}, ...results.map((result) => result.metafile.outputs));
@@ -174,6 +184,7 @@ const files = results
 const template = await readFile(path.join(root, "src/shell/page.html"), "utf8");
 await publishAssets(files);
 await publishKit();
+await publishEmbed(outputs);
 for (const page of pages) {
   await publish(path.join(output, `${page}.html`), renderPage(template, page, outputs));
 }

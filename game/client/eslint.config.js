@@ -9,7 +9,7 @@ const mayImport = {
   engine: [],
   verify: ["engine"],
   shell: ["styles"],
-  kit: ["verify", "shell"],
+  kit: ["verify", "shell", "network"],
   board: ["engine", "shell"],
   network: ["engine", "verify", "shell"],
   play: ["engine", "verify", "shell", "board", "network"],

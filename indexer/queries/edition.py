@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from indexer.checkers.installed import CHECKERS
 from indexer.queries.standings import (
     MAX_LIMIT,
     Circle,
@@ -23,9 +24,11 @@ from indexer.queries.standings import (
     Ranking,
     Standings,
 )
+from indexer.scores.manifest import Looks
 from indexer.store.ranking.sort_keys import Sort, rate_sort_key, slot, tie_start, value_sort_key
 from indexer.store.views import standings as store
 from indexer.store.views.leaderboards import Leaderboard, find_leaderboard
+from indexer.store.views.manifests import read_looks
 from indexer.store.views.scores import ShownScore, read_scores
 from indexer.store.views.standings import Standing
 
@@ -48,16 +51,19 @@ class _Window(NamedTuple):
 
 
 class Edition:
-    def __init__(self, ranking: Ranking, version: int, leaderboard: Leaderboard | None) -> None:
+    def __init__(
+        self, ranking: Ranking, version: int, leaderboard: Leaderboard | None, looks: Looks
+    ) -> None:
         self.version = version
         self._ranking = ranking
         self._leaderboard = leaderboard
+        self._looks = looks
         self._view = {
             "leaderboard": leaderboard.id if leaderboard else 0,
             "slot": slot(ranking.period, ranking.floor, ranking.sort),
         }
         self._players = 0
-        self._empty = Standings(Page(ranking, leaderboard))
+        self._empty = Standings(Page(ranking, leaderboard, looks))
         self._dids: dict[str, str | None] = {}  # by handle
         self._dids_expire = 0.0
         self._standings: dict[str, Standing | None] = {}  # by DID
@@ -73,7 +79,11 @@ class Edition:
     @classmethod
     async def open(cls, conn: AsyncConnection, ranking: Ranking, version: int) -> Self:
         found = await find_leaderboard(conn, ranking.topic, ranking.unit, ranking.higher_is_better)
-        edition = cls(ranking, version, found)
+        looks = Looks()
+        # Our own sites, which have the busiest leaderboards, can have no manifest.
+        if not CHECKERS.rules_of(ranking.topic[0]):
+            looks = (await read_looks(conn, [ranking.topic]))[ranking.topic]
+        edition = cls(ranking, version, found, looks)
         if found:
             edition._players = await store.count_players(conn, edition._view)
         return edition
@@ -135,6 +145,7 @@ class Edition:
         return Page(
             self._ranking,
             self._leaderboard,
+            self._looks,
             len(self._order_of(question.circle)) if question.circle else self._players,
             self._ranked(shown, question) if shown else [],
             shown[-1].sort_key if len(following) > len(shown) else None,

@@ -1,9 +1,10 @@
 """What can be asked of a leaderboard, and the answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from indexer.scores.manifest import Looks
 from indexer.scores.verdict import Trust
 from indexer.store.ranking.sort_keys import Period, Sort
 from indexer.store.views.leaderboards import Leaderboard, Topic
@@ -60,6 +61,7 @@ class Page:
 
     ranking: Ranking
     leaderboard: Leaderboard | None = None
+    looks: Looks = field(default_factory=Looks)
     players: int = 0
     rows: Sequence[Ranked] = ()
     last_sort_key: bytes | None = None  # set if more rows follow

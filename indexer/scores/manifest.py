@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import orjson
 
@@ -44,6 +44,18 @@ class GameRules:
         return Reason.OUT_OF_BOUNDS if too_low or too_high else None
 
 
+class Looks(NamedTuple):
+    """How a game's scores are shown. A field is None where no manifest says."""
+
+    site_title: str | None = None
+    title: str | None = None
+    url: str | None = None
+    decimals: int | None = None
+    # Only for a leaderboard that has no score yet. Any other has its own.
+    unit: str | None = None
+    higher_is_better: bool | None = None
+
+
 class Manifest:
     """Made from a body that has passed `parse_manifest`. Nothing changes it afterwards."""
 
@@ -79,6 +91,15 @@ class Manifest:
                 title = _fill_title(entry.get("title"), game, matched)
                 return replace(GameRules.of(entry), game=game, title=title)
         return None
+
+    def looks_of(self, game: str) -> Looks:
+        rules = self.rules_for(game)
+        if rules is None:
+            return Looks(self.title, url=self.url)
+        url = rules.url or self.url
+        return Looks(
+            self.title, rules.title, url, rules.decimals, rules.unit, rules.higher_is_better
+        )
 
     def judge_unsigned(self, score: Score) -> Verdict:
         """Cheap enough to be given as the score is stored."""

@@ -28,6 +28,10 @@ class LeaderboardKey(NamedTuple):
     unit: str
     higher_is_better: bool
 
+    @property
+    def topic(self) -> tuple[str, str]:
+        return self.site, self.game
+
 
 @dataclass(frozen=True, slots=True)
 class Score:

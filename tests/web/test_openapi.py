@@ -67,7 +67,15 @@ async def test_the_document_is_valid_and_lists_exactly_the_routes_served(sqlite_
     validate(document)
     async with open_coordination(sqlite_api.settings) as coordination:
         app = build_app(sqlite_api.settings, None, coordination, None, None, None)
-    pages = {*PAGES, MODERATORS_PAGE, METADATA_PATH, "/assets/{name}", "/kit.js", "/kit.d.ts"}
+    pages = {
+        *PAGES,
+        MODERATORS_PAGE,
+        "/embed/",
+        METADATA_PATH,
+        "/assets/{name}",
+        "/kit.js",
+        "/kit.d.ts",
+    }
     pages |= {path.rstrip("/") for path in pages}
     served = {(route.method, route.resource.canonical) for route in app.router.routes()}
     api = {(method, path) for method, path in served if method != "HEAD" and path not in pages}

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from indexer.scores.manifest import Manifest
+from indexer.scores.manifest import Looks, Manifest
 from indexer.store.db.sql import one_of
 from indexer.store.manifests.fetches import is_hidden
 from indexer.store.manifests.files import ManifestFile, read_files
 from indexer.store.manifests.in_force import load_manifest, read_in_force
 from indexer.store.tables import manifests
+from indexer.store.views.leaderboards import Topic
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,14 @@ async def read_manifests(conn: AsyncConnection, sites: Collection[str]) -> dict[
     site = manifests.c.site
     shown = select(site).where(one_of(conn, site, sites), ~is_hidden(site))
     return await read_in_force(conn, (await conn.scalars(shown)).all())
+
+
+async def read_looks(conn: AsyncConnection, games: Collection[Topic]) -> dict[Topic, Looks]:
+    found = await read_manifests(conn, {site for site, _ in games})
+    return {
+        (site, game): found[site].looks_of(game) if site in found else Looks()
+        for site, game in games
+    }
 
 
 async def read_manifest_state(conn: AsyncConnection, site: str) -> ManifestState | None:

@@ -14,6 +14,8 @@ PAGES = {
 }
 # Not among `PAGES`, since it is not for players.
 MODERATORS_PAGE = "/mod/"
+# The only page that may be framed. It shows a leaderboard, and has nothing to press that writes.
+EMBED_PAGE = "/embed/"
 
 # Where sign-in may return. On loopback these are part of the OAuth client id, so any change would
 # end every stored session. Other pages are returned to through the first.

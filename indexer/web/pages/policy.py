@@ -3,7 +3,7 @@
 from indexer.web.pages.config import PageConfig, origin_of
 
 
-def content_security_policy(config: PageConfig) -> str:
+def content_security_policy(config: PageConfig, *, framed: bool = False) -> str:
     # A player's PDS may be any HTTPS host, so only plain HTTP can be held to a list.
     connect = ["'self'", "https:"]
     if config.allow_private_hosts:
@@ -21,6 +21,7 @@ def content_security_policy(config: PageConfig) -> str:
             f"connect-src {' '.join(connect)}",
             "base-uri 'none'",
             "form-action 'none'",
-            "frame-ancestors 'none'",
+            # Even `*` would shut out a page that is a file, or is sandboxed itself.
+            *([] if framed else ["frame-ancestors 'none'"]),
         ]
     )

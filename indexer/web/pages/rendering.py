@@ -31,7 +31,7 @@ def render(
     """Without `tags` the page has plain ones: its built title, and `address` if that is given."""
     headers = {
         "Cache-Control": "no-cache",
-        "Content-Security-Policy": content_security_policy(config),
+        "Content-Security-Policy": content_security_policy(config, framed=name == "embed"),
         "Referrer-Policy": "no-referrer",
         "X-Content-Type-Options": "nosniff",
     }

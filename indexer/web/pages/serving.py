@@ -5,7 +5,7 @@ from functools import partial
 
 from aiohttp import web
 
-from indexer.web.pages.addresses import MODERATORS_PAGE, PAGES
+from indexer.web.pages.addresses import EMBED_PAGE, MODERATORS_PAGE, PAGES
 from indexer.web.pages.config import PageConfig
 from indexer.web.pages.rendering import render
 from indexer.web.pages.sign_in import METADATA_PATH, client_metadata
@@ -19,7 +19,7 @@ _CONFIG = web.AppKey("pages", PageConfig)
 def add_pages(app: web.Application, config: PageConfig, find_tags: FindTags | None = None) -> None:
     """Mount every page, `/assets/` and the OAuth client metadata."""
     app[_CONFIG] = config
-    for path, name in {**PAGES, MODERATORS_PAGE: "mod"}.items():
+    for path, name in {**PAGES, MODERATORS_PAGE: "mod", EMBED_PAGE: "embed"}.items():
         app.router.add_get(path, partial(_page, config, name, find_tags))
         if path != "/":
             app.router.add_get(path.rstrip("/"), _add_slash)

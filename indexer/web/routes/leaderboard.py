@@ -136,12 +136,13 @@ _parse_kept = lru_cache(maxsize=4096)(_parse_whole)  # parsing costs more than a
 
 def _render(page: Page) -> _Rendered:
     ranking, leaderboard = page.ranking, page.leaderboard
-    choice = (*ranking.topic, ranking.unit, ranking.higher_is_better)
+    choice = (*ranking.topic, ranking.unit, ranking.higher_is_better, page.looks)
     body = orjson.dumps(
         {
             **shapes.key_json(
                 leaderboard.key if leaderboard else shapes.empty_leaderboard(*choice)
             ),
+            **shapes.looks_json(page.looks),
             "period": ranking.period.name.lower(),
             "trust": ranking.floor.label,
             "sort": SORT_NAMES[ranking.sort],
@@ -159,6 +160,7 @@ LEADERBOARD = named(
     object_of(
         {
             **shapes.KEY_FIELDS,
+            **shapes.LOOKS_FIELDS,
             "period": named("Period", PERIOD.schema),
             "trust": named("TrustFloor", shapes.TRUST.schema),
             "sort": named("Sort", SORT.schema),

@@ -5,6 +5,7 @@ from aiohttp import web
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.verdict import Trust
+from indexer.store.views.manifests import read_looks
 from indexer.store.views.players import MAX_BESTS, Scope, find_player, read_bests, read_history
 from indexer.store.views.scores import ShownScore
 from indexer.web.app_keys import GATE, SETTINGS
@@ -46,27 +47,30 @@ async def _render(
     bests = await read_bests(conn, player.did, scope, floor)
     history = await read_history(conn, player.did, scope, cursor, limit + 1)
     last = history[limit - 1] if history[limit:] else None
+    shown = [*(best.score for best in bests), *history]
+    looks = await read_looks(conn, {score.leaderboard.topic for score in shown})
+
+    def with_leaderboard(score: ShownScore) -> dict[str, object]:
+        key = score.leaderboard
+        return shapes.key_json(key) | shapes.looks_json(looks[key.topic]) | shapes.score_json(score)
+
     return orjson.dumps(
         {
             **shapes.player_json(player),
             "bests": [
                 {"rank": best.rank, "place": best.place, "players": best.players}
-                | _with_leaderboard(best.score)
+                | with_leaderboard(best.score)
                 for best in bests
             ],
             "history": [
-                {**_with_leaderboard(score), "reason": score.reason} for score in history[:limit]
+                {**with_leaderboard(score), "reason": score.reason} for score in history[:limit]
             ],
             "cursor": encode_cursor("history", last.created, last.uri) if last else None,
         }
     )
 
 
-def _with_leaderboard(score: ShownScore) -> dict[str, object]:
-    return {**shapes.key_json(score.leaderboard), **shapes.score_json(score)}
-
-
-FIELDS = {**shapes.KEY_FIELDS, **shapes.SCORE_FIELDS}
+FIELDS = {**shapes.KEY_FIELDS, **shapes.LOOKS_FIELDS, **shapes.SCORE_FIELDS}
 BESTS = array_of(named("Best", object_of({**shapes.RANK_FIELDS, "players": COUNT, **FIELDS})))
 HISTORY = array_of(named("PastScore", object_of({**FIELDS, "reason": shapes.REASON})))
 

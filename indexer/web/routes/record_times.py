@@ -6,6 +6,7 @@ import orjson
 from aiohttp import web
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from indexer.scores.manifest import Looks
 from indexer.store.views.leaderboards import Leaderboard, Topic, find_leaderboard
 from indexer.store.views.scores import MAX_RECORD_TIMES, ShownScore, read_record_times
 from indexer.web.app_keys import DOCUMENTS, SETTINGS
@@ -26,7 +27,7 @@ async def get_records(request: web.Request) -> web.Response:
 
 
 async def _render(conn: AsyncConnection, topic: Topic) -> bytes:
-    leaderboard = await find_leaderboard(conn, topic, None, None)
+    leaderboard = await find_leaderboard(conn, topic, None, None, Looks())
     if leaderboard is None:
         return _to_json(topic, None, [])
     records = await read_record_times(conn, leaderboard.id, leaderboard.key.higher_is_better)
@@ -34,7 +35,7 @@ async def _render(conn: AsyncConnection, topic: Topic) -> bytes:
 
 
 def _to_json(topic: Topic, leaderboard: Leaderboard | None, records: Sequence[ShownScore]) -> bytes:
-    key = leaderboard.key if leaderboard else shapes.empty_leaderboard(*topic, None, None)
+    key = leaderboard.key if leaderboard else shapes.empty_leaderboard(*topic, None, None, Looks())
     return orjson.dumps({**shapes.key_json(key), "records": list(map(shapes.score_json, records))})
 
 

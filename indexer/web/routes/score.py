@@ -6,8 +6,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.syntax import COLLECTION, score_uri, split_score_uri
 from indexer.scores.verdict import Reason
+from indexer.store.views.manifests import read_looks
 from indexer.store.views.players import find_did
-from indexer.store.views.scores import WholeScore, read_fault, read_score
+from indexer.store.views.scores import read_fault, read_score
 from indexer.web.app_keys import GATE, SETTINGS
 from indexer.web.http.bodies import tagged_response
 from indexer.web.http.endpoint import Endpoint
@@ -33,29 +34,33 @@ URI = Param(
 
 async def get_score(request: web.Request) -> web.Response:
     """A score at any trust, `rejected` too, with its verdict and the record as published."""
-    whole = await request.app[GATE].read(_find, *URI.need(request.query))
-    if isinstance(whole, str):
-        raise NotFound(f"That record is not a score: {whole}.", reason=Reason.NOT_A_SCORE)
-    if whole is None or not request.app[SETTINGS].indexes(whole.score.leaderboard.site):
+    body = await request.app[GATE].read(
+        _render, *URI.need(request.query), request.app[SETTINGS].sites
+    )
+    return tagged_response(request, body)
+
+
+async def _render(
+    conn: AsyncConnection, actor: str, rkey: str, sites: frozenset[str] | None
+) -> bytes:
+    did = await find_did(conn, actor if actor.startswith("did:") else actor.lower())
+    whole = await read_score(conn, score_uri(did, rkey)) if did else None
+    if did and whole is None and (cause := await read_fault(conn, score_uri(did, rkey))):
+        raise NotFound(f"That record is not a score: {cause}.", reason=Reason.NOT_A_SCORE)
+    if whole is None or (sites is not None and whole.score.leaderboard.site not in sites):
         raise NotFound("There is no such score.")
+    key = whole.score.leaderboard
+    looks = await read_looks(conn, [key.topic])
     answer = {
-        **shapes.key_json(whole.score.leaderboard),
+        **shapes.key_json(key),
+        **shapes.looks_json(looks[key.topic]),
         **shapes.score_json(whole.score),
         "reason": whole.score.reason,
         "mesh": whole.mesh,
         "cid": whole.cid,
         "record": orjson.Fragment(whole.record),
     }
-    return tagged_response(request, orjson.dumps(answer))
-
-
-async def _find(conn: AsyncConnection, actor: str, rkey: str) -> WholeScore | str | None:
-    """The score, or else why the record is not one, if that is known."""
-    did = await find_did(conn, actor if actor.startswith("did:") else actor.lower())
-    if did is None:
-        return None
-    uri = score_uri(did, rkey)
-    return await read_score(conn, uri) or await read_fault(conn, uri)
+    return orjson.dumps(answer)
 
 
 ENDPOINTS = [
@@ -70,6 +75,7 @@ ENDPOINTS = [
             object_of(
                 {
                     **shapes.KEY_FIELDS,
+                    **shapes.LOOKS_FIELDS,
                     **shapes.SCORE_FIELDS,
                     "reason": shapes.REASON,
                     "mesh": described(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from indexer.checkers.installed import CHECKERS
 from indexer.queries.standings import MAX_LIMIT, Ranked
+from indexer.scores.manifest import Looks
 from indexer.scores.record import LeaderboardKey
 from indexer.scores.syntax import COLLECTION, is_did, is_handle, score_uri, split_score_uri
 from indexer.scores.verdict import Flag, Reason, Trust
@@ -16,6 +17,7 @@ from indexer.web.http.errors import InvalidRequest
 from indexer.web.http.params import Param
 from indexer.web.http.schemas import (
     BOOLEAN,
+    COUNT,
     INTEGER,
     STRING,
     Schema,
@@ -77,14 +79,14 @@ def listed_sites(settings: Settings, asked: str | None) -> frozenset[str] | None
 
 
 def empty_leaderboard(
-    site: str, game: str, unit: str | None, higher_is_better: bool | None
+    site: str, game: str, unit: str | None, higher_is_better: bool | None, looks: Looks
 ) -> LeaderboardKey:
     """What a leaderboard with no scores would be, by its site's rules or a record's defaults."""
     rules = CHECKERS.rules_of(site)
     if unit is None:
-        unit = rules.unit if rules else ""
+        unit = rules.unit if rules else looks.unit or ""
     if higher_is_better is None:
-        higher_is_better = rules.higher_is_better if rules else True
+        higher_is_better = rules.higher_is_better if rules else looks.higher_is_better is not False
     return LeaderboardKey(site, game, unit, higher_is_better)
 
 
@@ -108,6 +110,18 @@ KEY_FIELDS = {
 
 def key_json(key: LeaderboardKey) -> dict[str, object]:
     return dict(zip(KEY_FIELDS, key, strict=True))
+
+
+LOOKS_FIELDS = {
+    "siteTitle": described(nullable(STRING), "From the site's manifest, as are the next three."),
+    "title": nullable(STRING),
+    "url": described(nullable(STRING), "Where it is played: the game's address, or the site's."),
+    "decimals": nullable(COUNT),
+}
+
+
+def looks_json(looks: Looks) -> dict[str, object]:
+    return dict(zip(LOOKS_FIELDS, looks, strict=False))
 
 
 PLAYER_FIELDS = {

@@ -68,3 +68,28 @@ export interface KitError extends Error {
   /** The score, to pass to `submit` again; absent if it broke a rule at once. */
   readonly record?: ScoreRecord;
 }
+
+/** `<orbview-board>`. Each property is the attribute of that name, and a parameter of `/api/board`. */
+export interface OrbviewBoard extends HTMLElement {
+  site: string | null;
+  game: string | null;
+  unit: string | null;
+  /** The attribute `higher-is-better`. */
+  higherIsBetter: "true" | "false" | null;
+  period: "all" | "week" | "today" | null;
+  trust: "claimed" | "checked" | "replayed" | "witnessed" | null;
+  /** How many rows: 10 by default, and 100 at most. */
+  limit: string | null;
+  /** A DID or handle, whose row is highlighted, and shown wherever it falls. */
+  actor: string | null;
+  /** A DID or handle, whose row is in the middle. */
+  around: string | null;
+  /** A DID or handle. Only that player and those they follow. */
+  follows: string | null;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "orbview-board": OrbviewBoard;
+  }
+}

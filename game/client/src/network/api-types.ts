@@ -141,6 +141,16 @@ export interface Best {
    */
   unit: string;
   higherIsBetter: boolean;
+  /**
+   * From the site's manifest, as are the next three.
+   */
+  siteTitle: string | null;
+  title: string | null;
+  /**
+   * Where it is played: the game's address, or the site's.
+   */
+  url: string | null;
+  decimals: number | null;
   did: string;
   /**
    * Null if it is masked, or the appview has verified none.
@@ -473,6 +483,16 @@ export interface FullScore {
    */
   unit: string;
   higherIsBetter: boolean;
+  /**
+   * From the site's manifest, as are the next three.
+   */
+  siteTitle: string | null;
+  title: string | null;
+  /**
+   * Where it is played: the game's address, or the site's.
+   */
+  url: string | null;
+  decimals: number | null;
   did: string;
   /**
    * Null if it is masked, or the appview has verified none.
@@ -621,6 +641,16 @@ export interface LeaderboardPage {
    */
   unit: string;
   higherIsBetter: boolean;
+  /**
+   * From the site's manifest, as are the next three.
+   */
+  siteTitle: string | null;
+  title: string | null;
+  /**
+   * Where it is played: the game's address, or the site's.
+   */
+  url: string | null;
+  decimals: number | null;
   period: Period;
   trust: TrustFloor;
   sort: Sort;
@@ -776,6 +806,16 @@ export interface PastScore {
    */
   unit: string;
   higherIsBetter: boolean;
+  /**
+   * From the site's manifest, as are the next three.
+   */
+  siteTitle: string | null;
+  title: string | null;
+  /**
+   * Where it is played: the game's address, or the site's.
+   */
+  url: string | null;
+  decimals: number | null;
   did: string;
   /**
    * Null if it is masked, or the appview has verified none.

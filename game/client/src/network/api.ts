@@ -11,6 +11,7 @@ import type {
   PlayerPage,
   RecordTimes,
   Score,
+  SiteManifest,
   SitesPage,
   Status,
   Trust,
@@ -29,6 +30,9 @@ export const TRUST_LEVELS = [
 
 /** Names one leaderboard. */
 export type LeaderboardKey = Pick<Leaderboard, "site" | "game" | "unit" | "higherIsBetter">;
+
+/** What a site's manifest says about showing one of its games. */
+export type Looks = Pick<Leaderboard, "siteTitle" | "title" | "url" | "decimals">;
 
 export type Profile = Pick<Score, "did" | "handle" | "displayName" | "avatar">;
 
@@ -109,6 +113,9 @@ export const getPlayer = (query: { actor: string } & Loose<GetPlayerQuery>) =>
 /** The witnessed scores that were each the best of their day, oldest first. */
 export const getRecordTimes = (site: string, game: string) =>
   get<RecordTimes>("/api/records", { site, game });
+
+export const getManifest = (site: string, game: string) =>
+  get<SiteManifest>("/api/manifest", { site, game });
 
 export const getWitnessKeys = () => get<WitnessKeys>("/api/witness");
 

@@ -13,7 +13,12 @@ export interface Watcher {
  * Follows `/api/live` until the returned function is called. A hidden tab hangs up, because a
  * browser gives each server only six HTTP/1.1 connections for all its tabs.
  */
-export function watchLeaderboard(site: string, game: string, watcher: Watcher): () => void {
+export function watchLeaderboard(
+  site: string,
+  game: string,
+  watcher: Watcher,
+  origin = "",
+): () => void {
   let source: EventSource | undefined;
   let timer: number | undefined;
   let retryMs = FIRST_RETRY_MS;
@@ -26,7 +31,7 @@ export function watchLeaderboard(site: string, game: string, watcher: Watcher): 
   function connect(): void {
     hangUp();
     if (document.hidden) return;
-    source = new EventSource(`/api/live?${queryString({ site, game })}`);
+    source = new EventSource(`${origin}/api/live?${queryString({ site, game })}`);
     source.onmessage = (event: MessageEvent<string>) => {
       retryMs = FIRST_RETRY_MS;
       watcher.connected(true);

@@ -1,6 +1,6 @@
 /** Values over time, as dots and a line. */
 
-import type { LeaderboardKey, Score } from "../network/api.ts";
+import type { LeaderboardKey, Looks, Score } from "../network/api.ts";
 import { el, fill, svg } from "../shell/dom.ts";
 import { formatTime } from "../shell/time.ts";
 import "./chart.css";
@@ -13,7 +13,7 @@ const MARGIN = { top: 12, right: 12, bottom: 26 };
 const CHARACTER_WIDTH = 7;
 const DAY_MS = 86_400_000;
 
-type Scale = Pick<LeaderboardKey, "unit" | "higherIsBetter">;
+type Scale = Pick<LeaderboardKey, "unit" | "higherIsBetter"> & Partial<Looks>;
 
 interface Point {
   /** Unix time in milliseconds. */
@@ -117,7 +117,7 @@ export class Chart extends Plot {
     super(label);
   }
 
-  show(scores: readonly Score[], { unit, higherIsBetter }: Scale): void {
+  show(scores: readonly Score[], { unit, higherIsBetter, decimals }: Scale): void {
     const sign = higherIsBetter ? 1 : -1;
     let record = -Infinity;
     const dots = scores
@@ -131,7 +131,7 @@ export class Chart extends Plot {
         return { at, value, best, title: this.describe(score), href: replayUrl(uri) };
       });
     const nameLevel = (level: number, step: number) => {
-      if (unit !== "ms" || level < 0) return formatValue(level, null);
+      if (unit !== "ms" || decimals || level < 0) return formatValue(level, null, decimals);
       const clock = formatTime(level, step % 1000 ? 1 : 0);
       return clock.includes(":") ? clock : `${clock} s`;
     };

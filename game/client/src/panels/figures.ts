@@ -3,13 +3,19 @@
 import { findGame, type Game, isSite, SITES } from "../engine/catalog.ts";
 import { DAILY_SITE } from "../engine/daily/calendar.ts";
 import { SURFACES, surfacesOf } from "../engine/families.ts";
-import type { LeaderboardKey, Score, Trust } from "../network/api.ts";
-import { formatTime } from "../shell/time.ts";
+import type { LeaderboardKey, Looks, Score, Trust } from "../network/api.ts";
+import { formatValue } from "../shell/values.ts";
 
-type GameName = Pick<LeaderboardKey, "site" | "game">;
+export { formatValue };
 
-export const siteName = (site: string) =>
-  isSite(site) ? SITES[site].name : site === DAILY_SITE ? "Daily" : site;
+type GameName = Pick<LeaderboardKey, "site" | "game"> & Partial<Looks>;
+
+/** A site may take any title, even "Orb", so its own name stays in sight unless the two are alike. */
+export function siteName(site: string, title?: string | null): string {
+  if (isSite(site)) return SITES[site].name;
+  if (site === DAILY_SITE) return "Daily";
+  return title && title.toLowerCase() !== site ? `${title} (${site})` : (title ?? site);
+}
 
 /** A game's surface as it reads within a sentence, where only Klein keeps his capital. */
 export const surfaceNoun = ({ surface }: Game) =>
@@ -20,13 +26,14 @@ export function nameOf(game: Game, withSurface = surfacesOf(game.site).length > 
   return `${game.label}${withSurface ? ` ${surfaceNoun(game)}` : ""}${game.hard ? ", hard" : ""}`;
 }
 
-/** Our own games by their names, anyone else's by their ids. */
-export function gameName({ site, game }: GameName): string {
+/** Our own games by their names, anyone else's by their titles or else their ids. */
+export function gameName({ site, game, title }: GameName): string {
   const known = findGame(site, game);
-  return known ? nameOf(known) : game || "Unnamed game";
+  return known ? nameOf(known) : (title ?? (game || "Unnamed game"));
 }
 
-export const leaderboardName = (key: GameName) => `${siteName(key.site)} · ${gameName(key)}`;
+export const leaderboardName = (key: GameName) =>
+  `${siteName(key.site, key.siteTitle)} · ${gameName(key)}`;
 
 export const whoWins = ({ higherIsBetter }: Pick<LeaderboardKey, "higherIsBetter">) =>
   higherIsBetter ? "Higher wins" : "Lower wins";
@@ -38,10 +45,8 @@ export const scaleName = (key: LeaderboardKey) =>
 /** The API's `checked` is a number with no game behind it, which must not read as approval. */
 export const trustName = (trust: Trust) => (trust === "checked" ? "unproven" : trust);
 
-export function formatValue(value: number, unit: string | null): string {
-  if (unit === "ms" && value >= 0) return formatTime(value);
-  return unit ? `${value.toLocaleString()} ${unit}` : value.toLocaleString();
-}
+export const formatScore = (score: { value: number; unit: string } & Partial<Looks>) =>
+  formatValue(score.value, score.unit, score.decimals);
 
 /** 3BV a second, where the board is known and the value is the time that it took. */
 export function formatPace({

@@ -28,7 +28,7 @@ export class LeaderboardRows {
     const items = new Map<string, HTMLElement>();
     const isRanked = (row: Row) => !witnessedLead || row.trust === "witnessed";
     for (const row of rows) {
-      const key = JSON.stringify(row);
+      const key = JSON.stringify([row, leaderboard.decimals]);
       const item = this.items.get(key) ?? this.makeItem(row, leaderboard, isRanked(row));
       item.classList.toggle("you", row.did === you?.did);
       items.set(key, item);
@@ -45,7 +45,7 @@ export class LeaderboardRows {
   private makeItem(row: Row, leaderboard: LeaderboardPage, ranked: boolean): HTMLElement {
     const name = displayName(row);
     const verified = verifiedName(row);
-    const value = formatValue(row.value, leaderboard.unit);
+    const value = formatValue(row.value, leaderboard.unit, leaderboard.decimals);
     const pace = formatPace(row);
     const [figure, aside] =
       leaderboard.sort === "3bvs" && pace

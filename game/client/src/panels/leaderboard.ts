@@ -6,6 +6,7 @@ import {
   type ApiError,
   describeFailure,
   type LeaderboardKey,
+  type LeaderboardPage,
   type LeaderboardQuery,
 } from "../network/api.ts";
 import { watchLeaderboard } from "../network/live.ts";
@@ -43,7 +44,8 @@ export interface Listeners {
   lengthened?(view: View): void;
   /** The scores may have changed. */
   changed?(): void;
-  drawn?(): void;
+  /** Null until rows have come. */
+  drawn?(page: LeaderboardPage | null): void;
 }
 
 export class Leaderboard {
@@ -160,8 +162,9 @@ export class Leaderboard {
     }
     this.say("Loading…");
     const { tab, period, sort, trust, player, rows } = this.filters;
+    const { site, game, unit, higherIsBetter } = this.key;
     const query: LeaderboardQuery = {
-      ...this.key,
+      ...{ site, game, unit, higherIsBetter },
       ...(this.checkable && { sort, trust: tab === "witnessed" ? tab : trust }),
       period,
       actor: player ?? this.viewer,
@@ -186,7 +189,10 @@ export class Leaderboard {
   }
 
   private render({ leaderboard, error }: Standings): void {
-    if (leaderboard) this.rows.show(leaderboard, this.witnessedLead);
+    if (leaderboard) {
+      setText(this.title, leaderboardName(leaderboard));
+      this.rows.show(leaderboard, this.witnessedLead);
+    }
     this.more.show(Boolean(leaderboard?.cursor));
     if (error) {
       const shown = leaderboard?.rows.length ? " These rows may be out of date." : "";
@@ -200,7 +206,7 @@ export class Leaderboard {
         leaderboard.players === 0 && this.checkable && "A pure clear takes first place.";
       this.say(summary, pending || invitation);
     }
-    this.listeners.drawn?.();
+    this.listeners.drawn?.(leaderboard);
   }
 
   private whyFailed(error: ApiError): string {

@@ -1,5 +1,6 @@
 /** Trust levels in plain words. */
 
+import { isSite } from "../engine/catalog.ts";
 import { DAILY_SITE } from "../engine/daily/calendar.ts";
 import type { Trust } from "../network/api.ts";
 import { el } from "../shell/dom.ts";
@@ -27,9 +28,17 @@ export const TRUST: Record<Trust, readonly [shown: string, unknown: string]> = {
 const DAILY_REPLAYED =
   "Its moves clear the day's board in this time, counting 15 s for each guess.";
 
-/** The same for a score of this site: a daily may hold guesses. */
-export const meaningOf = (trust: Trust, site?: string) =>
-  site === DAILY_SITE && trust === "replayed" ? [DAILY_REPLAYED, TRUST[trust][1]] : TRUST[trust];
+/** Another game's score can be witnessed only by the key of its own site. */
+const isVouched = (trust: Trust, site = "orb") => trust === "witnessed" && !isSite(site);
+
+/** The same for a score of this site: a daily may hold guesses, and we deal no other game. */
+export function meaningOf(trust: Trust, site?: string): readonly string[] {
+  if (isVouched(trust, site)) {
+    return ["The game's own site signed this score.", "This server did not see it played."];
+  }
+  const isDaily = site === DAILY_SITE && trust === "replayed";
+  return isDaily ? [DAILY_REPLAYED, TRUST[trust][1]] : TRUST[trust];
+}
 
 /** The reasons that a win card gives by itself, without asking the server. */
 export const UNRANKED = {
@@ -46,5 +55,8 @@ export const reviewedMark = ({ reviewed }: { reviewed: boolean }) =>
 
 export function trustBadge(trust: Trust, site?: string): HTMLElement {
   const title = meaningOf(trust, site).join(" ");
-  return el("span", { class: `badge trust ${trust}`, title }, trustName(trust));
+  const kind = `badge trust ${trust}`;
+  if (!isVouched(trust, site)) return el("span", { class: kind, title }, trustName(trust));
+  const by = el("span", {}, ` for by ${site ?? ""}`);
+  return el("span", { class: `${kind} vouched`, title }, "vouched", by);
 }

@@ -22,6 +22,11 @@ export const REASONS = {
   "board-mismatch": "claimed",
   "easy-board": "claimed",
   "needs-witness": "claimed",
+  "wrong-unit": "rejected",
+  "wrong-direction": "rejected",
+  "out-of-bounds": "rejected",
+  "bad-signature": "claimed",
+  "within-bounds": "claimed",
 } as const;
 
 export type Reason = keyof typeof REASONS;

@@ -1,7 +1,7 @@
 // "Check it yourself", against a network that each test bends in its own way.
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
-import type { FullScore } from "../../src/network/api.ts";
+import type { FullScore, SiteManifest } from "../../src/network/api.ts";
 import { documentUrl, Unanswered } from "../../src/network/pds/published.ts";
 import { examine, type Examiner } from "../../src/pages/replay/check/examine.ts";
 import type { RecordVerdict } from "../../src/verify/verdict.ts";
@@ -72,6 +72,7 @@ async function check(t: TestContext, { vector = WITNESSED, lie, actor, ...bends 
     services: SERVICES,
     shown: () => ({ ...score, ...lie }) as FullScore,
     lists: Promise.resolve({ host: "ours.test", own: keys, foreign: [] }),
+    manifest: (site) => Promise.resolve({ site, manifest: null } as SiteManifest),
     hasWebCrypto: true,
     judge: (order) => verifyRecord(order.record, order.did, new Set(order.keys)),
     report: (_, [outcome]) => steps.push(outcome),

@@ -3,7 +3,6 @@
 import orjson
 from aiohttp import web
 
-from indexer.scores.manifest import Manifest
 from indexer.scores.record import LeaderboardKey
 from indexer.scores.syntax import format_datetime
 from indexer.store.views.leaderboards import (
@@ -11,13 +10,13 @@ from indexer.store.views.leaderboards import (
     list_leaderboards,
     list_recent_leaderboards,
 )
-from indexer.store.views.manifests import read_manifests
+from indexer.store.views.manifests import read_looks
 from indexer.web.app_keys import GATE, SETTINGS
 from indexer.web.http import params
 from indexer.web.http.bodies import tagged_response
 from indexer.web.http.cursors import cursor_param, encode_cursor
 from indexer.web.http.endpoint import Endpoint
-from indexer.web.http.schemas import COUNT, STRING, array_of, described, named, nullable, object_of
+from indexer.web.http.schemas import COUNT, array_of, named, object_of
 from indexer.web.routes import shapes
 
 RECENT_FIRST = params.choice(
@@ -51,12 +50,12 @@ async def list_games(request: web.Request) -> web.Response:
         leaderboards = await gate.read(
             list_leaderboards, sites, after, limit + 1, with_daily=with_daily
         )
-    manifests = await gate.read(read_manifests, frozenset(one.key.site for one in leaderboards))
+    looks = await gate.read(read_looks, frozenset(one.key.topic for one in leaderboards))
     answer = {
         "games": [
             {
                 **shapes.key_json(leaderboard.key),
-                **_looks(manifests.get(leaderboard.key.site), leaderboard.key.game),
+                **shapes.looks_json(looks[leaderboard.key.topic]),
                 "players": leaderboard.players,
                 "scores": leaderboard.scores,
                 "lastPlayedAt": format_datetime(leaderboard.last_played),
@@ -68,32 +67,14 @@ async def list_games(request: web.Request) -> web.Response:
     return tagged_response(request, orjson.dumps(answer))
 
 
-def _looks(manifest: Manifest | None, game: str) -> dict[str, object]:
-    if manifest is None:
-        return dict.fromkeys(LOOKS)
-    rules = manifest.rules_for(game)
-    return {
-        "siteTitle": manifest.title,
-        "title": rules and rules.title,
-        "url": (rules and rules.url) or manifest.url,
-        "decimals": rules and rules.decimals,
-    }
-
-
 def _cursor(last: Leaderboard, recent_first: bool | None) -> str:
     if recent_first:
         return encode_cursor("recent-games-2", last.last_played, *last.key)
     return encode_cursor("games-2", *last.key)
 
 
-LOOKS = {
-    "siteTitle": described(nullable(STRING), "From the site's manifest, as are the next three."),
-    "title": nullable(STRING),
-    "url": described(nullable(STRING), "Where it is played: the game's address, or the site's."),
-    "decimals": nullable(COUNT),
-}
 COUNTS = {"players": COUNT, "scores": COUNT, "lastPlayedAt": shapes.LAST_PLAYED}
-GAME = named("Leaderboard", object_of({**shapes.KEY_FIELDS, **LOOKS, **COUNTS}))
+GAME = named("Leaderboard", object_of({**shapes.KEY_FIELDS, **shapes.LOOKS_FIELDS, **COUNTS}))
 
 ENDPOINTS = [
     Endpoint(

@@ -64,7 +64,7 @@ export class Directory {
   private leaderboards: Listing<Entry> | undefined;
   private readonly sites = new Listing(
     "List more sites",
-    (cursor) => getSites(cursor).then((page) => [page.sites.map(({ site }) => site), page.cursor]),
+    (cursor) => getSites(cursor).then((page) => [page.sites, page.cursor]),
     () => this.renderSites(),
   );
   private readonly menu = el("div", { class: "site-menu" });
@@ -115,9 +115,10 @@ export class Directory {
   }
 
   private renderSites(): void {
-    const sites = new Set([...Object.keys(SITES), ...this.sites.items]);
+    const titles = new Map(this.sites.items.map(({ site, title }) => [site, title]));
+    const sites = new Set([...Object.keys(SITES), ...titles.keys()]);
     if (this.leaderboards) sites.add(this.site);
-    const options = [...sites].map((site) => [site, siteName(site)] as const);
+    const options = [...sites].map((site) => [site, siteName(site, titles.get(site))] as const);
     const focused = this.menu.contains(document.activeElement);
     const select = choice("Site", options, this.site, (site) => void this.chooseSite(site));
     fill(this.menu, select);

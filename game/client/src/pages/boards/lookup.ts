@@ -15,6 +15,7 @@ import {
   getLeaderboard,
   getSites,
   type LeaderboardKey,
+  type Looks,
 } from "../../network/api.ts";
 import { gameName, leaderboardName, nameOf, siteName, surfaceNoun } from "../../panels/figures.ts";
 import { nearest } from "../../shell/spelling.ts";
@@ -83,14 +84,16 @@ export function ownLeaderboard(asked: Asked): LeaderboardKey | undefined {
 }
 
 /** Any other exists if somebody is on it. Throws `ApiError` if the server cannot say. */
-export async function playedLeaderboard(asked: Asked): Promise<LeaderboardKey | undefined> {
+export async function playedLeaderboard(
+  asked: Asked,
+): Promise<(LeaderboardKey & Partial<Looks>) | undefined> {
   if (!isDirection(asked.higherIsBetter)) return undefined;
   const direction = asked.higherIsBetter === undefined ? null : asked.higherIsBetter === "true";
   const query = { ...asked, higherIsBetter: direction, trust: "claimed", limit: 1 } as const;
   const page = await getLeaderboard(query).catch(unlessTooLong);
   if (!page?.players) return undefined;
-  const { site, game, unit, higherIsBetter } = page;
-  return { site, game, unit, higherIsBetter };
+  const { site, game, unit, higherIsBetter, siteTitle, title } = page;
+  return { site, game, unit, higherIsBetter, siteTitle, title };
 }
 
 /** The API refuses a name that no record could hold, and such a name matches nothing. */

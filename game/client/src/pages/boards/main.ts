@@ -3,7 +3,12 @@
 import { openPage, setTitle } from "../../shell/page.ts";
 import { findGame } from "../../engine/catalog.ts";
 import { DAILY_SITE, isDailyDate } from "../../engine/daily/calendar.ts";
-import { describeFailure, type LeaderboardKey } from "../../network/api.ts";
+import {
+  describeFailure,
+  type LeaderboardKey,
+  type LeaderboardPage,
+  type Looks,
+} from "../../network/api.ts";
 import { watchLeaderboard } from "../../network/live.ts";
 import { leaderboardName, scaleName } from "../../panels/figures.ts";
 import { term } from "../../panels/glossary.ts";
@@ -12,6 +17,7 @@ import { Leaderboard } from "../../panels/leaderboard.ts";
 import { leaderboardUrl } from "../../panels/links.ts";
 import { pageNotice, retryButton } from "../../panels/notice.ts";
 import { Place } from "../../panels/place.ts";
+import { playLink } from "../../panels/play-link.ts";
 import { mountPosting } from "../../panels/posting.ts";
 import { addressQuery, amendAddress } from "../../shell/address.ts";
 import { el, fill } from "../../shell/dom.ts";
@@ -42,13 +48,18 @@ const words = el(
   "What is…",
   ...(["Pure", "Hard mode", "3BV", "Cracked"] as const).map((word) => term(word)),
 );
+const play = el("p", { class: "play-there" });
 const records = new RecordHistory();
 const leaderboard = new Leaderboard({
   changed: () => records.refresh(),
   filtered: (key, view) => step(leaderboardUrl(key, view)),
   lengthened: ({ rows }) => amendAddress({ rows }),
-  drawn: () => place.restore(),
+  drawn: (page) => {
+    place.restore();
+    if (page) showLooks(page);
+  },
 });
+leaderboard.element.querySelector("header")?.after(play);
 const place = new Place(leaderboard.list);
 const directory = new Directory((key) => {
   step(leaderboardUrl(key, filtersOf(readView(addressQuery()))));
@@ -69,16 +80,22 @@ function step(url: string): void {
   place.read();
 }
 
-function showLeaderboard(key: LeaderboardKey): void {
+function showLeaderboard(key: LeaderboardKey & Partial<Looks>): void {
   leave();
   setTitle(leaderboardName(key));
   heading.hidden = false;
   if (!card.contains(leaderboard.element)) fill(card, leaderboard.element, words);
+  fill(play);
   words.hidden = !findGame(key.site, key.game);
-  const { site, game, unit, higherIsBetter } = key;
-  leaderboard.show({ site, game, unit, higherIsBetter }, readView(addressQuery()));
+  leaderboard.show(key, readView(addressQuery()));
   directory.show(key.site, key);
   records.show(key);
+}
+
+function showLooks(page: LeaderboardPage): void {
+  setTitle(leaderboardName(page));
+  const link = playLink(page);
+  if (!link?.isEqualNode(play.firstChild)) fill(play, link);
 }
 
 function showInstead(title: string | null, content: HTMLElement): void {

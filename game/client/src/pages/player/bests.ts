@@ -1,6 +1,6 @@
 import { findGame } from "../../engine/catalog.ts";
 import type { Best } from "../../network/api.ts";
-import { formatPace, formatValue, leaderboardName, whoWins } from "../../panels/figures.ts";
+import { formatPace, formatScore, leaderboardName, whoWins } from "../../panels/figures.ts";
 import { term } from "../../panels/glossary.ts";
 import { rankingUrl, replayUrl } from "../../panels/links.ts";
 import { reviewedMark, trustBadge } from "../../panels/verdicts.ts";
@@ -12,7 +12,7 @@ const NARROW_CHARACTERS = 15;
 /** A player's best on one leaderboard, linked to the very ranking that gives it this rank. */
 export function bestCard(best: Best): HTMLElement {
   const pace = formatPace(best);
-  const value = formatValue(best.value, best.unit);
+  const value = formatScore(best);
   const isOurs = findGame(best.site, best.game) !== undefined;
   const onPodium = best.rank <= 3 && (!isOurs || best.trust === "witnessed");
   return el(

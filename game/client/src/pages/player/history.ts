@@ -1,7 +1,7 @@
 import { currentAccount, deleteScore } from "../../network/account.ts";
 import { describeFailure, type PastScore, type PlayerPage } from "../../network/api.ts";
 import { Problem } from "../../network/problems.ts";
-import { leaderboardName, formatDate, formatValue } from "../../panels/figures.ts";
+import { leaderboardName, formatDate, formatScore } from "../../panels/figures.ts";
 import { replayUrl } from "../../panels/links.ts";
 import { MoreButton } from "../../panels/more.ts";
 import { signInForm } from "../../panels/sign-in.ts";
@@ -56,7 +56,7 @@ export class History {
   }
 
   private item(score: PastScore, isOwn: boolean): HTMLElement {
-    const value = formatValue(score.value, score.unit);
+    const value = formatScore(score);
     const badge = trustBadge(score.trust, score.site);
     if (score.reason) badge.title = explainCode(score.reason, score.site);
     const question = this.questions.get(score.uri) ?? el("div", { class: "question" });

@@ -24,7 +24,7 @@ export class ProgressChart {
   private readonly chart = new Chart(
     "Progress",
     ({ value, createdAt }) =>
-      `${formatValue(value, this.best?.unit ?? null)}, ${formatDate(createdAt)}`,
+      `${formatValue(value, this.best?.unit ?? null, this.best?.decimals)}, ${formatDate(createdAt)}`,
   );
   readonly element = el(
     "section",

@@ -3,8 +3,9 @@
 import { findGame } from "../../engine/catalog.ts";
 import { DAILY_SITE, isDailyDate } from "../../engine/daily/calendar.ts";
 import type { FullScore } from "../../network/api.ts";
-import { formatValue, leaderboardName, trustName } from "../../panels/figures.ts";
+import { formatScore, leaderboardName, trustName } from "../../panels/figures.ts";
 import { replayUrl } from "../../panels/links.ts";
+import { playLink } from "../../panels/play-link.ts";
 import { shareButton } from "../../panels/share/button.ts";
 import type { Message } from "../../panels/share/message.ts";
 import { gameInWords, timeInWords } from "../../panels/share/words.ts";
@@ -28,7 +29,7 @@ function plays(score: FullScore, board: Permalink | null): Child[] {
   if (date) {
     return [el("a", { class: "button primary", href: `/daily/?date=${date}` }, "Play this daily")];
   }
-  if (!board) return [];
+  if (!board) return [playLink(score)];
   const race = isRaceable(score) && scoreRaceUrl(board, score.uri);
   const style = race ? "button" : "button primary";
   return [
@@ -41,14 +42,15 @@ function plays(score: FullScore, board: Permalink | null): Child[] {
 export function scoreMessage(score: FullScore): Message {
   const game = findGame(score.site, score.game);
   const date = dailyDate(score);
-  const isTime = score.unit === "ms" && score.value >= 0;
-  const value = isTime ? timeInWords(score.value) : formatValue(score.value, score.unit);
+  const isTime = score.unit === "ms" && score.value >= 0 && !score.decimals;
+  const value = isTime ? timeInWords(score.value) : formatScore(score);
   const other = date ? `Orb's daily for ${date}` : leaderboardName(score);
   const where = game ? gameInWords(game) : other;
   const who = score.handle ? `@${score.handle}` : "a player";
   // Strangers write names and units, and a line break in one could part the value from its level.
   const result = `${value} by ${who} on ${where}`.replace(/\s+/g, " ");
-  const text = `${result}. Level: ${trustName(score.trust)}.`;
+  const level = score.vouchedBy ? "vouched for by its site" : trustName(score.trust);
+  const text = `${result}. Level: ${level}.`;
   if (!date) return { text, path: replayUrl(score.uri) };
   const note = "The link opens the daily and not this replay, so it gives nothing away.";
   return { text, path: `/daily/?shared=${date}`, note };

@@ -9,7 +9,7 @@ import {
   getScore,
   isUnjudged,
 } from "../../network/api.ts";
-import { leaderboardName, formatValue, trustName } from "../../panels/figures.ts";
+import { leaderboardName, formatScore, trustName } from "../../panels/figures.ts";
 import { pageNotice, retryButton } from "../../panels/notice.ts";
 import { verifiedName } from "../../panels/people.ts";
 import { el, fill } from "../../shell/dom.ts";
@@ -75,7 +75,7 @@ function boardMissing(what: string, uri: string): HTMLElement {
 function entitle(score: FullScore): void {
   const level = `(${isUnjudged(score) ? "pending" : trustName(score.trust)})`;
   if (document.title.includes(level)) return;
-  const value = formatValue(score.value, score.unit);
+  const value = formatScore(score);
   document.title = `${value} by ${verifiedName(score)} ${level} · ${leaderboardName(score)}`;
 }
 

@@ -8,7 +8,7 @@ import {
   type ReportReceipt,
 } from "../../network/api.ts";
 import { Drafts } from "../../panels/drafts.ts";
-import { formatValue } from "../../panels/figures.ts";
+import { formatScore } from "../../panels/figures.ts";
 import { verifiedName } from "../../panels/people.ts";
 import { askForReason } from "../../panels/sheet.ts";
 
@@ -20,7 +20,7 @@ export async function report(score: FullScore): Promise<string | null> {
   const question = {
     key: score.uri,
     title: "Report this score",
-    subject: `${formatValue(score.value, score.unit)} by ${verifiedName(score)}`,
+    subject: `${formatScore(score)} by ${verifiedName(score)}`,
     effect: "A report asks whoever runs this leaderboard to look. It hides nothing by itself.",
     suggestions: [
       "Played by a program",

@@ -6,7 +6,7 @@ import {
   leaderboardName,
   formatDate,
   formatPace,
-  formatValue,
+  formatScore,
   whoWins,
 } from "../../panels/figures.ts";
 import { term } from "../../panels/glossary.ts";
@@ -35,7 +35,7 @@ export function summary(score: FullScore, recording: Recording | null): Child[] 
     el(
       "div",
       {},
-      fitted(el("h1", { class: "figure" }, formatValue(score.value, score.unit))),
+      fitted(el("h1", { class: "figure" }, formatScore(score))),
       el(
         "p",
         { class: "muted" },
@@ -77,7 +77,7 @@ function verdict({ site, trust, reason, flags, reviewed }: FullScore): HTMLEleme
     { class: "verdict", "aria-label": "Verdict" },
     trustBadge(trust, site),
     el("p", {}, ...(trust === "rejected" && notes.length ? [] : [shown, " "]), notes.join(" ")),
-    el("p", { class: "muted" }, unknown),
+    reason !== "within-bounds" && el("p", { class: "muted" }, unknown),
     reviewed && el("p", {}, reviewedMark({ reviewed }), " ", REVIEWED),
   );
 }

@@ -3,8 +3,9 @@
  * even whose score it is comes from the page's address.
  */
 
+import { isSite } from "../../../engine/catalog.ts";
 import { DAILY_SITE } from "../../../engine/daily/calendar.ts";
-import type { FullScore } from "../../../network/api.ts";
+import type { FullScore, SiteManifest } from "../../../network/api.ts";
 import {
   documentUrl,
   fetchScore,
@@ -16,6 +17,7 @@ import {
 } from "../../../network/pds/published.ts";
 import { scoreUri } from "../../../network/record.ts";
 import type { JsonObject } from "../../../verify/json.ts";
+import { readScore } from "../../../verify/score.ts";
 import { respellBytes } from "../../../verify/spellings.ts";
 import type { RecordVerdict } from "../../../verify/verdict.ts";
 import { checkSignatures, witnessEntries } from "../../../verify/witness.ts";
@@ -35,6 +37,7 @@ import {
   type Step,
 } from "./findings.ts";
 import type { JudgeOrder } from "./judge.ts";
+import { checkBySite } from "./other-sites.ts";
 
 export interface Examiner {
   services: Services;
@@ -42,6 +45,8 @@ export interface Examiner {
   shown(): FullScore;
   /** Null if the server does not give them. */
   lists: Promise<KeyLists | null>;
+  /** Null if the server does not give it. */
+  manifest(site: string, game: string): Promise<SiteManifest | null>;
   hasWebCrypto: boolean;
   /** Rejects with `Unanswered`. */
   judge(order: JudgeOrder): Promise<RecordVerdict>;
@@ -65,6 +70,8 @@ export interface Result {
 /** The handle is a side matter, for which the rest should not wait long. */
 const HANDLE_MS = 4000;
 const MAY_LAG = "A change made in the last few minutes may not have reached this server yet.";
+const SERVERS_COPY =
+  "The manifest is this server's copy. The command below takes your own, as --manifest FILE.";
 const NO_ANSWER = "That says nothing against the score.";
 
 /** `address` is the score's AT URI, as the visitor has it. */
@@ -89,7 +96,7 @@ class Check {
       const did = await this.didOf(actor);
       const pds = await this.findOwner(did, rkey);
       const record = pds && (await this.fetchRecord(pds, did, rkey));
-      if (record) await this.judge(record, did);
+      if (record && !(await this.judgeBySite(record, did))) await this.judge(record, did);
     } catch (error) {
       if (!(error instanceof Unanswered)) throw error;
       this.examiner.report(this.step, ["unknown", error.message]);
@@ -155,6 +162,22 @@ class Check {
     const said = `${hostOf(pds)} holds it, ${isSame ? "just" : "but not"} as this page shows it.`;
     examiner.report("record", [isSame ? "passed" : "failed", said]);
     return record;
+  }
+
+  /** False if the record is of no site that has a manifest. */
+  private async judgeBySite(record: JsonObject, did: string): Promise<boolean> {
+    const { examiner, result } = this;
+    this.step = "board";
+    const score = readScore(record);
+    if (!score || isSite(score.site) || score.site === DAILY_SITE) return false;
+    const rules = await examiner.manifest(score.site, score.game ?? "");
+    if (!rules) throw new Unanswered("This server did not say whether the site has a manifest.");
+    if (!rules.manifest) return false;
+    const { verdict, findings } = await checkBySite(record, did, rules, examiner.hasWebCrypto);
+    for (const [step, finding] of findings) examiner.report(step, finding);
+    result.notes.push(SERVERS_COPY);
+    if (verdict) this.compare(verdict, true);
+    return true;
   }
 
   private async judge(record: JsonObject, did: string): Promise<void> {

@@ -35,6 +35,12 @@ export interface KeyLists {
   foreign: readonly string[];
 }
 
+/** The keys in the manifest of another game's site. */
+export interface SiteKeys {
+  site: string;
+  keys: readonly string[];
+}
+
 const NO_BOARD: Partial<Record<Reason, Finding>> = {
   "not-a-score": ["failed", "The record breaks the rules of a score."],
   "no-checker": ["absent", "This page has no rules for that game."],
@@ -113,7 +119,7 @@ const NO_WEB_CRYPTO =
 /** `signatures` is null where the browser could not check them, and `lists` if they were not had. */
 export function signatureFinding(
   signatures: readonly CheckedSignature[] | null,
-  lists: KeyLists | null,
+  lists: KeyLists | SiteKeys | null,
 ): Finding {
   if (!signatures) return ["unknown", NO_WEB_CRYPTO];
   if (signatures.length === 0)
@@ -130,8 +136,13 @@ export function signatureFinding(
   return [sound.some(({ trusted }) => trusted) ? "passed" : "unknown", ...said];
 }
 
-function listing(key: string, lists: KeyLists | null): string {
+function listing(key: string, lists: KeyLists | SiteKeys | null): string {
   if (!lists) return "This server's list of witness keys could not be read.";
+  if ("site" in lists) {
+    return lists.keys.includes(key)
+      ? `The key is in the manifest of ${lists.site}, so that site vouches for the score.`
+      : `The key is not in the manifest of ${lists.site}, so it counts for nothing here.`;
+  }
   const server = `this server, ${lists.host}`;
   if (lists.own.includes(key)) return `The key is on the list of ${server}, as its own.`;
   return lists.foreign.includes(key)

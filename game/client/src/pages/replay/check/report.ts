@@ -1,6 +1,11 @@
 /** Runs the check of a score, and shows each step and the result. */
 
-import { describeFailure, type FullScore, getWitnessKeys } from "../../../network/api.ts";
+import {
+  describeFailure,
+  type FullScore,
+  getManifest,
+  getWitnessKeys,
+} from "../../../network/api.ts";
 import { explainCode } from "../../../panels/reasons.ts";
 import { trustBadge } from "../../../panels/verdicts.ts";
 import { addressQuery } from "../../../shell/address.ts";
@@ -43,6 +48,7 @@ export async function showCheck(output: HTMLElement, shown: () => FullScore): Pr
       services: readConfig(),
       shown,
       lists: readKeyLists().catch(() => null),
+      manifest: (site, game) => getManifest(site, game).catch(() => null),
       hasWebCrypto: (crypto as Partial<Crypto>).subtle !== undefined,
       judge: judgeInWorker,
       report: (step, finding) => steps.settle(step, finding),
