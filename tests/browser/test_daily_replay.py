@@ -78,3 +78,14 @@ def test_a_day_that_is_over_is_shown_at_once_whatever_its_verdict(watch):
         expect(page.locator(".summary .verdict")).to_contain_text(words)
         expect(page.locator(".summary")).not_to_contain_text("pure")
         check(page)
+
+
+@pytest.mark.long
+def test_one_who_has_finished_the_day_is_not_asked(watch):
+    page = watch(play_daily(TODAY).record())
+    expect(page.get_by_role("link", name="Play it first")).to_be_visible()
+    day = {"startedAt": 0, "replay": "", "onTheDay": True, "finish": {"value": 9000, "guesses": 0}}
+    key = f"orbview.daily.{TODAY}.v1"
+    page.evaluate("([key, day]) => localStorage.setItem(key, JSON.stringify(day))", [key, day])
+    page.reload()
+    expect(page.locator(".transport")).to_be_visible()
