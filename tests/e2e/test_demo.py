@@ -2,12 +2,16 @@ import asyncio
 import re
 import socket
 import sys
+from datetime import datetime
+from types import SimpleNamespace
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
 from devnet.browser.chromium import PATIENCE_MS, find_chromium, launch, new_context
+from devnet.browser.daily import DailyPlayer
+from devnet.browser.player import Player
 from devnet.demo import MODERATOR, PASSWORD, VISITOR
 from devnet.playing import play, play_run
 from devnet.processes.orbview import ROOT, Launcher, survivors
@@ -15,8 +19,10 @@ from devnet.protocol import COLLECTION
 from devnet.reference.pds import install
 from devnet.waiting import wait_until
 from game.catalog import GAMES
+from tests.browser.community import appear_signed_in
 from tests.browser.moderating import assert_fits_a_thumb, button, decide
 from tests.browser.runs import ATTEMPTS, wait_until_dealing
+from tests.browser.sharing import race, shared
 from tests.support.fixtures import or_skip
 
 LARGE, MEDIUM = "pure-600-132", "pure-320-62"
@@ -133,6 +139,50 @@ def test_a_jittered_script_and_a_typed_number_are_found_and_hidden_from_a_phone(
             page.go_back()
             expect(page.get_by_role("heading", name="to review")).to_be_visible()
             expect(entry).to_have_count(0)
+
+
+def review_a_loss(player, url):
+    player.open(f"{url}/quarry/?seed=lost&size=shallow&first=40")
+    player.hand.tap(player.centre)
+    wait_until(lambda: player.game.board.seed == "lost")
+    player.dig(player.game.board.mines[0])
+    player.card.get_by_role("link", name="Review").tap()
+    expect(player.page.locator(".moment-button").first).to_contain_text("Fatal move")
+    expect(player.page.locator(".lesson")).to_contain_text("You dug a mine")
+
+
+def test_on_phones_a_daily_is_shared_a_ghost_is_raced_and_both_players_review_a_loss(demo):
+    if not find_chromium():
+        pytest.skip("browser tests need `chromium` on PATH")
+    today = datetime.now().astimezone().date().isoformat()
+    wait_until(lambda: demo.get("/api/daily/spread", date=today)["players"] == 3)
+    expect.set_options(timeout=PATIENCE_MS)
+    with launch() as browser:
+        one, other = (new_context(browser, touch=True).new_page() for _ in range(2))
+        appear_signed_in(one, SimpleNamespace(did=Visitor(demo).did, handle=f"{VISITOR}.test"))
+        one.goto(f"{demo.url}/daily/?date={today}")
+        daily = DailyPlayer(one, today).start_clock()
+        daily.dig(daily.game.board.mines[0])
+        daily.clear(None)
+        expect(daily.card).to_contain_text("for 1 guess")
+        expect(daily.card.locator(".bar.own")).to_have_text("You")
+        expect(daily.card).to_contain_text(re.compile("3 other results.*1 person you follow"))
+        text, link = shared(one)
+        assert daily.card.locator(".final .figure").inner_text() + ", 1 guess" in text
+        other.goto(link)
+        expect(other.get_by_role("button", name="Start the clock")).to_be_visible()
+
+        # A seed makes these boards the same at every run.
+        winner = Player(one).open(f"{demo.url}/quarry/?seed=planted&size=shallow&first=40")
+        winner.clear(None)
+        friend = Player(other).open(shared(one)[1])
+        expect(race(other)).to_contain_text(winner.card.locator(".final .figure").inner_text())
+        friend.clear(None)
+        expect(friend.card.locator("h2")).to_contain_text(re.compile("YOU WON|THE GHOST WON|TIE"))
+        expect(friend.card.locator(".head-to-head")).to_be_visible()
+
+        for player in (winner, friend):
+            review_a_loss(player, demo.url)
 
 
 def test_the_demo_names_a_port_that_is_taken(tmp_path):
