@@ -2,8 +2,10 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from devnet.browser.bare_site import BareSite
 from devnet.browser.daily import DailyPlayer
 from tests.browser.dailies import MOVABLE_CLOCK, set_clock
 from tests.browser.posting import press
@@ -92,3 +94,37 @@ def test_stored_days_open_whole_and_a_wrong_date_leads_to_today(new_page, bare_s
     expect(card).to_contain_text("This link asks for “<b>2026-02-30”.")
     page.goto(f"{bare_site.url}/boards/?site=orb-daily&game={MONDAY}")
     expect(card.locator(".final")).to_have_text("1:15.00")
+
+
+@pytest.mark.long
+def test_a_game_left_overnight_stays_and_offers_the_new_board(new_page, bare_site):
+    page = open_at(new_page, bare_site, f"{MONDAY}T23:50", {})
+    player = DailyPlayer(page, MONDAY).start_clock()
+    set_clock(page, "2026-06-02T00:01+12:00")
+    expect(page).to_have_url(f"{bare_site.url}/daily/?date={MONDAY}")
+    expect(player.note).to_be_hidden()
+    set_clock(page, "2026-06-02T07:00+12:00")
+    expect(player.note).to_contain_text("A new one is ready.")
+    page.reload()
+    press(page, "Play today's")
+    expect(player.card).to_contain_text("Tuesday, June 2, 2026")
+    page.go_back()
+    expect(player.gauge("clock")).to_have_text(re.compile("^7:1"))
+
+
+@pytest.mark.long
+def test_with_storage_blocked_and_the_server_gone_a_keyboard_still_plays(new_page):
+    page = new_page()
+    page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw Error() }})")
+    with BareSite() as site:
+        page.goto(f"{site.url}/daily/?date={MONDAY}")
+        expect(page.get_by_role("button", name="Start the clock")).to_be_visible()
+    page.keyboard.press("Enter")
+    player = DailyPlayer(page, MONDAY).wait_for_board()
+    page.keyboard.press("n")
+    player.settle()
+    page.keyboard.press("m")
+    expect(player.gauge("mines")).to_have_text("27")
+    expect(player.note).to_contain_text("Storage is blocked or full")
+    page.keyboard.press("h")
+    expect(player.note).to_contain_text("The daily has no hints.")

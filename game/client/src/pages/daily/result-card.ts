@@ -6,6 +6,7 @@ import { msUntilTomorrow } from "../../play/daily/dates.ts";
 import { type Child, el, fill, setText } from "../../shell/dom.ts";
 import { formatTime } from "../../shell/time.ts";
 import { NO_STREAK, sharedNote, todayLink } from "./cards.ts";
+import type { PostingState } from "./day-posting.ts";
 import { followedRows } from "./following.ts";
 import type { DayNews } from "./news.ts";
 import type { Result } from "./result.ts";
@@ -28,8 +29,7 @@ export interface ResultState {
   today: string;
   streak: number;
   shared: string | undefined;
-  /** `offered` once the posting panel has taken over from the Post button. */
-  posting: "possible" | "offered" | "posted" | "too-short" | "too-long" | "none";
+  posting: PostingState;
   /** The address of the game's review, if it is kept. */
   review: string | undefined;
   /** Whether the result will be gone with the page. */
@@ -109,7 +109,11 @@ export class ResultCard {
   private showFaces(news: DayNews, value: number): void {
     const rows = followedRows(news);
     const { leaderboard } = news.following;
-    this.faces.hidden = rows.length === 0;
+    this.faces.classList.toggle("nobody", rows.length === 0);
+    if (rows.length === 0) {
+      setText(this.faces, "People you follow");
+      return;
+    }
     const count = (leaderboard?.players ?? 0) - (leaderboard?.you ? 1 : 0);
     const slower = rows.filter((row) => row.value > value).length;
     const who = count === 1 ? "1 person you follow" : `${count.toLocaleString()} people you follow`;

@@ -1,12 +1,9 @@
 import { dailyGame, makeDaily } from "../../engine/daily/board.ts";
 import { NotLoaded } from "../../engine/errors.ts";
 import { onAccountChange } from "../../network/account.ts";
-import { dailyKey, LONGEST_MS, parkDaily, SHORTEST_MS } from "../../network/daily/first-result.ts";
-import { readParked } from "../../network/parked.ts";
 import { onScoreChange } from "../../network/score-changes.ts";
 import { busyButton, button } from "../../panels/buttons.ts";
 import { surfaceNoun } from "../../panels/figures.ts";
-import { mountPosting } from "../../panels/posting.ts";
 import { openShare } from "../../panels/share/share.ts";
 import { localDate, msUntilTomorrow } from "../../play/daily/dates.ts";
 import { allDays, daySlot, onDaysChange } from "../../play/daily/days.ts";
@@ -31,6 +28,7 @@ import {
   startCard,
   todayLink,
 } from "./cards.ts";
+import { DayPosting } from "./day-posting.ts";
 import { DayNews } from "./news.ts";
 import { PlayArea, type PlayListener } from "./play-area.ts";
 import { playedDays } from "./played.ts";
@@ -53,14 +51,13 @@ export class DailyScreen implements PlayListener, ResultCommands {
   private asked: Asked = readAsked(addressQuery(), this.today);
   private readonly area = new PlayArea(this.stage, dailyGame(this.date), this);
   private news = new DayNews(this.date, () => this.changed());
-  private readonly posting = mountPosting({
+  private readonly posting = new DayPosting({
     account: this.stage.account,
     result: this.card.posting,
     revealAccount: () => this.stage.showSide(true),
     changed: () => this.changed(),
   });
-  /** Whether the posting panel has the day's result. */
-  private offered = false;
+  private toldOfNewDay = false;
   private explaining = false;
   private boardProblem: string | null = null;
   /** What the card that is up was made from, so that it is not made again while that holds. */
@@ -128,10 +125,10 @@ export class DailyScreen implements PlayListener, ResultCommands {
     const { asked, area, date } = this;
     area.table = null;
     area.game = dailyGame(date);
-    this.explaining = this.offered = false;
-    this.posting.withdraw();
+    this.explaining = this.toldOfNewDay = false;
     setTitle("date" in asked && date !== this.today ? `Orb Daily, ${date}` : "Orb Daily");
     if ("date" in asked) void this.makeBoard();
+    else this.changed();
   }
 
   private async makeBoard(): Promise<void> {
@@ -145,7 +142,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
       if (!(error instanceof NotLoaded)) reportError(error);
       if (asked === this.asked) this.boardProblem = notLoaded("The board");
     }
-    this.changed();
+    this.tick();
   }
 
   /** Keeps the date and the wait for the next board right. */
@@ -153,32 +150,36 @@ export class DailyScreen implements PlayListener, ResultCommands {
     clearTimeout(this.timer);
     this.timer = window.setTimeout(() => this.tick(), (msUntilTomorrow() % MINUTE_MS) + 1);
     const { asked, date } = this;
-    const today = localDate();
-    const turned = today !== this.today;
-    this.today = today;
+    const today = (this.today = localDate());
     if ("future" in asked && asked.future <= today) this.openAddress();
-    else if ("date" in asked && asked.followsToday && date !== today) this.meetNewDay(turned);
+    else if ("date" in asked && asked.followsToday && date !== today) this.meetNewDay();
     this.changed();
+    this.offerNewDay();
   }
 
   /** The page turns to the new day by itself, unless that would take something from the player. */
-  private meetNewDay(justNow: boolean): void {
+  private meetNewDay(): void {
     const day = daySlot(this.date).read();
-    const inUse = document.querySelector("dialog[open], input:focus") !== null;
-    const fresh = day !== undefined && isFresh(day);
-    if (!this.isPlaying && (!day || day.finish) && !fresh && !inUse) {
+    const inUse = this.isPlaying || document.querySelector("dialog[open], input:focus") !== null;
+    if (inUse || (day && (!day.finish || isFresh(day)))) {
+      // So that a reload, or the way back from sign-in, finds this day still.
+      amendAddress({ date: this.date, shared: undefined });
+    } else {
       history.replaceState(null, "", "/daily/");
       this.openAddress();
-      return;
     }
-    // So that a reload, or the way back from sign-in, finds this day still.
-    amendAddress({ date: this.date, shared: undefined });
-    if (this.isPlaying && justNow && !fresh) {
-      const offer = { text: "Play today's", accept: () => this.goTo("/daily/") };
-      this.stage.showNote(`This is the board of ${shortDay(this.date)}. A new one is ready.`, {
-        offer,
-      });
-    }
+  }
+
+  /** For a game that was left unfinished overnight. One that is being played is not disturbed. */
+  private offerNewDay(): void {
+    const day = daySlot(this.date).read();
+    if (this.toldOfNewDay || !this.isPlaying || this.date >= this.today) return;
+    if (!day?.onTheDay || day.finish || isFresh(day)) return;
+    this.toldOfNewDay = true;
+    const offer = { text: "Play today's", accept: () => this.goTo("/daily/") };
+    this.stage.showNote(`This is the board of ${shortDay(this.date)}. A new one is ready.`, {
+      offer,
+    });
   }
 
   // What the player asks for.
@@ -190,8 +191,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
     const ruling = this.area.table?.start(this.today);
     this.explaining = false;
     this.area.follow(ruling ?? undefined);
-    // The server may be gone by the time that the result is to be posted.
-    void this.posting.prepare();
+    this.posting.prepare();
     this.changed();
   }
 
@@ -217,11 +217,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
 
   post(): void {
     const record = this.area.table?.record;
-    if (!record) return;
-    this.offered = true;
-    void this.posting.post(parkDaily(record)).then(() => {
-      this.card.posting.querySelector<HTMLElement>("input, button, a")?.focus();
-    });
+    if (record) void this.posting.post(record);
   }
 
   showFollowing(): void {
@@ -257,7 +253,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
     news.place(daySlot(date).read()?.finish?.value);
     area.follow();
     area.label(`${shortDay(date)} · ${surfaceNoun(area.game)}`, ...this.standing());
-    this.offerWhatWaits();
+    this.posting.follow(date);
     const played = playedDays(news.streak);
     const streak = currentStreak(played.onTheDay, today);
     const result = "date" in this.asked && !this.isPlaying ? this.result : null;
@@ -274,20 +270,13 @@ export class DailyScreen implements PlayListener, ResultCommands {
       : ["Earlier day", NO_STREAK];
   }
 
-  /** A post that was asked for on an earlier page, or in another tab, goes on from where it was. */
-  private offerWhatWaits(): void {
-    const parked = "date" in this.asked ? readParked(dailyKey(this.date)) : undefined;
-    if (this.offered || !parked || parked.discarded || parked.deleted) return;
-    this.offered = true;
-    this.posting.offerParked(parked.rkey);
-  }
-
   private resultState(result: Result, streak: number): ResultState {
     const { news, today, asked, date } = this;
     const { table } = this.area;
     const game = table?.first?.over ? table.first : null;
     const review = game && keepGame(game, "daily", date);
     const shared = "shared" in asked ? asked.shared : undefined;
+    const record = result.local && table?.record;
     const unsaved = result.local && table?.unsaved === true;
     return {
       result,
@@ -298,16 +287,8 @@ export class DailyScreen implements PlayListener, ResultCommands {
       review: review ?? undefined,
       unsaved,
       hasBoard: table !== null,
-      posting: this.postingState(result),
+      posting: record ? this.posting.stateOf(record, Boolean(news.spread?.you)) : "none",
     };
-  }
-
-  private postingState({ local, value }: Result): ResultState["posting"] {
-    const parked = readParked(dailyKey(this.date));
-    if (this.offered && parked && local) return "offered";
-    if (!local || !this.area.table?.record) return "none";
-    if (this.news.spread?.you) return "posted";
-    return value > LONGEST_MS ? "too-long" : value < SHORTEST_MS ? "too-short" : "possible";
   }
 
   private showCard(result: Result | null, streak: number): void {

@@ -30,14 +30,7 @@ export class DailySide {
     this.more.element,
     this.note,
   );
-  readonly days = el(
-    "section",
-    {},
-    el("h2", {}, "Your days"),
-    this.figures,
-    this.calendar.element,
-    el("a", { href: "/history/" }, "History of all your games"),
-  );
+  readonly days = el("section", {}, el("h2", {}, "Your days"), this.figures, this.calendar.element);
   readonly element = el("div", { class: "daily-side" }, this.everyone, this.following, this.days);
 
   /** The spread is shown here only until the result's card has it. */
