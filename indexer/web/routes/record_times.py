@@ -27,7 +27,7 @@ async def get_records(request: web.Request) -> web.Response:
 
 
 async def _render(conn: AsyncConnection, topic: Topic) -> bytes:
-    leaderboard = await find_leaderboard(conn, topic, None, None, Looks())
+    leaderboard = await find_leaderboard(conn, topic, None, None)
     if leaderboard is None:
         return _to_json(topic, None, [])
     records = await read_record_times(conn, leaderboard.id, leaderboard.key.higher_is_better)
