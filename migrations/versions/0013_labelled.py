@@ -1,7 +1,7 @@
 """Whether a label withholds part of a player's profile.
 
-Each such label takes the avatar. So whoever has none counts as labelled until the appview has been
-asked again, which is due at once.
+Each such label takes the avatar, so the appview is asked again about whoever has none. Until it
+answers, those who have no display name either count as labelled.
 """
 
 import sqlalchemy as sa
@@ -16,6 +16,6 @@ def upgrade() -> None:
         "players", sa.Column("labelled", sa.Boolean(), server_default=sa.false(), nullable=False)
     )
     op.execute(
-        "UPDATE players SET labelled = TRUE, profile_due = COALESCE(profile_due, 0) "
-        "WHERE avatar IS NULL AND NOT unproven"
+        "UPDATE players SET labelled = (display_name IS NULL), "
+        "profile_due = COALESCE(profile_due, 0) WHERE avatar IS NULL AND NOT unproven"
     )

@@ -54,6 +54,8 @@ async def test_with_the_database_away_every_answer_is_a_quick_503_until_it_is_ba
                 assert await refusal(wired, path) == AWAY
             async with wired.http.get("/metrics") as response:
                 assert "orbview_database_up 0.0" in await response.text()
+            assert await status_of(wired, "/boards/") == 200
+            assert await refusal(wired, "/card.png?page=/boards/") == AWAY
         assert await status_of(wired, "/openapi.json") == 200
 
         wired.database.mend()

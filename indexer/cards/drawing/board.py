@@ -114,13 +114,21 @@ def _stamp(canvas: Image.Image, facet: Facet, glyph: int, colour: Colour) -> Non
     longest = max(abs(right), abs(down))
     if area < 0.2 * longest**2:  # seen edge on
         return
-    reach = round(0.42 * longest * _GLYPH_PIXELS)
+    # A cell that is smaller than most gets a smaller glyph.
+    share = min(1, max(0.6, 1.1 * (_area_of(facet) / area) ** 0.5 / _GLYPH_PIXELS))
+    right, down, area = share * right, share * down, share**2 * area
+    reach = round(0.42 * share * longest * _GLYPH_PIXELS)
     # Pillow wants the way back, from the canvas to the glyph.
     a, b, d, e = down.imag / area, -down.real / area, -right.imag / area, right.real / area
     half = _GLYPH_PIXELS / 2
     back = (a, b, half - (a + b) * reach, d, e, half - (d + e) * reach)
     mask = _glyph(glyph).transform((2 * reach, 2 * reach), Image.Transform.AFFINE, back)
     canvas.paste(colour, (round(facet.centre.real) - reach, round(facet.centre.imag) - reach), mask)
+
+
+def _area_of(facet: Facet) -> float:
+    walls = zip(facet.corners, [*facet.corners[1:], facet.corners[0]], strict=True)
+    return abs(sum((start.conjugate() * end).imag for start, end in walls)) / 2
 
 
 @cache

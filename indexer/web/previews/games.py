@@ -154,7 +154,7 @@ def _race(
         title=f"Beat {time} · {_title(game)}",
         description=f"{whose} on {name}. Race the ghost on the same board, as practice.",
         card=Card(
-            (f"Race · {words.name_game(game)}",),
+            (f"{'To beat' if rival else 'Race'} · {words.name_game(game)}",),
             (time,),
             level,
             name=rival.drawn if rival else ("The time to beat",),

@@ -20,15 +20,16 @@ _UNSEEN = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Noncharacter_Code_Poin
 # No script stacks more marks on a letter.
 _HEAPED_MARKS = regex.compile(r"(\p{M}{4})\p{M}+")
 _GRAPHEME = regex.compile(r"\X")
-_MOST_GRAPHEMES, _MOST_CHARACTERS = 64, 160
+_MOST_CHARACTERS = 160
+_LONGEST_TITLE = 24  # or the site's name after it would be cut off a card
 _LONGEST_HANDLE = 64
 
 
-def tidy(text: str) -> str:
+def tidy(text: str, graphemes: int = 64) -> str:
     """A stranger's text on one line, short, and with nothing that affects the text around it."""
     text = " ".join(_UNSEEN.sub("", " ".join(text[:2000].split())).split())
     text = _HEAPED_MARKS.sub(r"\1", text)
-    kept = "".join(_GRAPHEME.findall(text)[:_MOST_GRAPHEMES])[:_MOST_CHARACTERS]
+    kept = "".join(_GRAPHEME.findall(text)[:graphemes])[:_MOST_CHARACTERS]
     return text if kept == text else f"{kept}…"
 
 
@@ -82,7 +83,7 @@ def name_leaderboard(key: LeaderboardKey, manifest: Manifest | None) -> Wording:
         return (f"Orb Daily · {key.game}",)
     rules = manifest.rules_for(key.game) if manifest else None
     site = SITES[key.site].name if key.site in SITES else tidy(key.site)
-    title = tidy(manifest.title or "") if manifest else ""
+    title = tidy(manifest.title or "", _LONGEST_TITLE) if manifest else ""
     # Anyone may choose a title, so the site's own name stands beside it.
     sites = either(title if title.lower() in ("", site.lower()) else f"{title} ({site})", site)
     games = either(rules.title and tidy(rules.title) if rules else None, tidy(key.game))
