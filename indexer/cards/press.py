@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 
+from indexer import memory
 from indexer.cards.card import Card
 from indexer.tasks import cancel
 from indexer.verify.engine_process import EngineLost
@@ -21,7 +22,9 @@ def draw_card(card: Card) -> bytes:
     """Runs in a pool process, which loads Pillow at its first card."""
     from indexer.cards.drawing.layout import draw_png
 
-    return draw_png(card)
+    png = draw_png(card)
+    memory.trim()
+    return png
 
 
 class Press:

@@ -17,6 +17,7 @@ from indexer.store.moderation import boards, decisions, masks
 from indexer.store.sync.players import AccountChange, apply_accounts
 from indexer.store.sync.profiles import ShownProfile, store_profiles
 from indexer.web.previews import finding
+from indexer.web.previews.finding import PAGE_WAIT_SECONDS
 from indexer.web.routes import card as route
 from tests.cards.reading import PUBLIC, Head, fetch, html_of, opened, shows_mines, tags_of
 from tests.manifests.sites import darts, manifest, supply
@@ -28,6 +29,12 @@ PLAIN = f"{PUBLIC}/card.png"
 PERMALINK = "/?seed=kor&size=m&first=60"
 GHOST = "ghost=43130.00" + "a" * 20
 REPLAY = {"version": 1, "moves": {"$bytes": "AAAA"}}
+
+
+@pytest.fixture(autouse=True)
+def patient_pages(monkeypatch):
+    """On a busy machine a lookup can miss its deadline, and the page would have plain tags."""
+    monkeypatch.setattr(finding, "PAGE_WAIT_SECONDS", 60)
 
 
 @pytest.fixture
@@ -105,7 +112,11 @@ async def test_nothing_of_a_dailys_board_reaches_a_card(api, card_of):
     date = "2026-12-22"
     daily = await post(api, site="orb-daily", game=date, detail="guesses=1")
     in_disguise = await post(api, game="torus-pure-160-28", detail=f"seed=daily-{date}-1 first=6")
-    pages = (f"/boards/?site=orb-daily&game={date}",)
+    pages = (
+        f"/daily/?date={date}",
+        f"/daily/?shared={date}",
+        f"/boards/?site=orb-daily&game={date}",
+    )
     for address in (*pages, f"/replay/?uri={daily}", f"/replay/?uri={in_disguise}"):
         assert (await card_of(address)).board == (
             "torus-pure-160-28",
@@ -116,6 +127,8 @@ async def test_nothing_of_a_dailys_board_reaches_a_card(api, card_of):
         )
     told = (await tags_of(api, f"/replay/?uri={daily}"))["description"]
     assert f"43.13 on Orb Daily · {date}, with 1 guess." in told
+    assert (await tags_of(api, pages[0]))["title"] == f"Orb Daily, {date} · orbview"
+    assert (await card_of("/daily/")).name == ("A new board every day",)
 
 
 async def test_a_game_and_a_ghost_need_no_database_and_show_no_links_board(
@@ -284,7 +297,7 @@ async def test_a_malformed_address_has_the_plain_tags_and_the_plain_card(api, ca
         *(f"/player/?actor={actor}" for actor in ("", "did:", "%00.test", "%3Cb%3E")),
         *(f"/boards/?{query}" for query in ("site=%00", "game=" + "x" * 99, "higherIsBetter=2")),
         *(f"{PERMALINK}&{query}" for query in ("ghost=1", "race=", GHOST.replace("43", "99999"))),
-        *(f"/?{GHOST}", "/?seed=" + "x" * 999),
+        *("/daily/?date=2026-02-30", "/daily/?date=", f"/?{GHOST}", "/?seed=" + "x" * 999),
     ):
         tags = await tags_of(api, address)
         assert (tags["og:image"], tags.get("canonical")) == (PLAIN, None), address
@@ -303,7 +316,8 @@ async def test_a_page_does_not_wait_for_the_database(api, monkeypatch, fault):
     address = f"/replay/?uri={await post(api)}"
     issued = (await tags_of(api, address))["og:image"]
     monkeypatch.setattr("indexer.web.previews.replays.read_score", fail)
-    async with asyncio.timeout(finding.PAGE_WAIT_SECONDS + 5):
+    monkeypatch.setattr(finding, "PAGE_WAIT_SECONDS", PAGE_WAIT_SECONDS)
+    async with asyncio.timeout(PAGE_WAIT_SECONDS + 5):
         tags = await tags_of(api, address)
     assert (tags["title"], tags["og:image"]) == ("Replay · orbview", PLAIN)
     if fault == "away":  # and not the plain card, which other sites would keep

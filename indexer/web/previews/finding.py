@@ -26,7 +26,7 @@ from indexer.web.previews.words import tidy
 
 log = throttled_logger(__name__, per_minute=1)
 
-PAGE_WAIT_SECONDS = 0.75
+PAGE_WAIT_SECONDS = 1
 LOOKUP_COST = 2  # of an allowance that only pages spend
 
 _PREVIEWS: dict[str, Callable[[Publisher, Query], Lookup | Preview | None]] = {
