@@ -89,4 +89,5 @@ def test_a_replay_is_drawn_again_when_its_verdict_names_another_mesh(new_page, b
     page = new_page()
     page.route("**/api/score?*", lambda route: route.fulfill(json=(answers or [judged]).pop()))
     page.goto(f"{bare_site.url}/replay/?uri=any")
-    expect(page.locator(".replay-actions a[href*='mesh=plain']")).to_be_visible()
+    links = page.locator(".replay-actions a[href*='mesh=plain']")
+    expect(links).to_have_text(["Race this", "Play this board"])
