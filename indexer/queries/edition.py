@@ -63,6 +63,7 @@ class Edition:
             "slot": slot(ranking.period, ranking.floor, ranking.sort),
         }
         self._players = 0
+        self._cuts: list[bytes] = []
         self._empty = Standings(Page(ranking, leaderboard, looks))
         self._dids: dict[str, str | None] = {}  # by handle
         self._dids_expire = 0.0
@@ -85,14 +86,14 @@ class Edition:
             looks = (await read_looks(conn, [ranking.topic]))[ranking.topic]
         edition = cls(ranking, version, found, looks)
         if found:
-            edition._players = await store.count_players(conn, edition._view)
+            edition._players, edition._cuts = await store.read_size(conn, edition._view)
         return edition
 
     @property
     def size(self) -> int:
         """In bytes, roughly."""
         rows = len(self._dids) + len(self._standings) + len(self._ahead) + 2 * len(self._scores)
-        return (4 + rows) * ROW_BYTES + self._list_bytes
+        return (4 + rows + len(self._cuts)) * ROW_BYTES + self._list_bytes
 
     def recall(self, question: Question) -> Standings | None:
         """The answer, if all that it needs has been read."""
@@ -285,7 +286,7 @@ class Edition:
         keys.update(filter(None, map(self._contender, questions)))
         keys |= set(map(tie_start, keys))
         unknown = [key for key in keys if key not in self._ahead and not self._is_in_top(key)]
-        self._ahead |= await store.count_ahead_of_each(conn, self._view, unknown)
+        self._ahead |= await store.count_ahead_of_each(conn, self._view, unknown, self._cuts)
 
     async def _read_scores(self, conn: AsyncConnection, questions: Sequence[Question]) -> None:
         rows = [self._standing_of(q.actor, q) for q in questions]

@@ -1,4 +1,4 @@
-"""Keeps `bests`, `bands` and `tallies` true to `scores`.
+"""Keeps `bests` true to `scores`.
 
 A player has one best in each slot that any of their scores reaches (see sort_keys.py). Say that a
 player has a witnessed 90 s from last month, and now posts a replayed 80 s. By value, their bests
@@ -17,19 +17,19 @@ other scores read, to find the 90 s that steps in.
 On a daily leaderboard only a player's first result is ranked, and so is their best in every slot.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection
 
-from sqlalchemy import Table, select
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.store.change import Change
 from indexer.store.db.sql import Row, delete_rows, one_of, upsert
+from indexer.store.ranking.bands import Gain, count_bests
 from indexer.store.ranking.contenders import Entrant, read_contenders
 from indexer.store.ranking.firsts import find_daily, read_firsts
-from indexer.store.ranking.sort_keys import Best, Entry, band_start, best_by_slot
-from indexer.store.tables import bands, bests, tallies
+from indexer.store.ranking.sort_keys import Best, Entry, best_by_slot
+from indexer.store.tables import bests
 
 
 async def settle_bests(change: Change) -> None:
@@ -87,7 +87,7 @@ async def _write_differences(
 ) -> None:
     written: list[Row] = []
     removed: list[Row] = []
-    gains: Counter[tuple[int, int, bytes]] = Counter()
+    gains: list[Gain] = []
     for (did, leaderboard_id), slots in wanted.items():
         old = held[did, leaderboard_id]
         if slots == old:
@@ -95,33 +95,15 @@ async def _write_differences(
         change.touched_leaderboards.add(leaderboard_id)
         for slot, best in old.items():
             if best != slots.get(slot):
-                gains[leaderboard_id, slot, band_start(best.sort_key)] -= 1
+                gains.append(Gain(leaderboard_id, slot, best.sort_key, -1))
                 if slot not in slots:
                     removed.append({"did": did, "leaderboard_id": leaderboard_id, "slot": slot})
         for slot, best in slots.items():
             if best != old.get(slot):
-                gains[leaderboard_id, slot, band_start(best.sort_key)] += 1
+                gains.append(Gain(leaderboard_id, slot, best.sort_key, 1))
                 written.append(
                     {"did": did, "leaderboard_id": leaderboard_id, "slot": slot, **best._asdict()}
                 )
     await delete_rows(change.conn, bests, removed)
     await upsert(change.conn, bests, written)
-    await _add_to_counts(change.conn, gains)
-
-
-async def _add_to_counts(conn: AsyncConnection, gains: Counter[tuple[int, int, bytes]]) -> None:
-    totals: Counter[tuple[int, int]] = Counter()
-    for (leaderboard_id, slot, _), gain in gains.items():
-        totals[leaderboard_id, slot] += gain
-    await _add_players(conn, bands, gains.items())
-    await _add_players(conn, tallies, totals.items())
-
-
-async def _add_players(
-    conn: AsyncConnection, table: Table, gains: Iterable[tuple[tuple[Any, ...], int]]
-) -> None:
-    """`gains` are by primary key. A row that counts nobody is removed."""
-    names = table.primary_key.columns.keys()
-    rows = [dict(zip(names, key, strict=True), players=gain) for key, gain in gains if gain]
-    await upsert(conn, table, rows, add=True)
-    await delete_rows(conn, table, [row | {"players": 0} for row in rows if row["players"] < 0])
+    await count_bests(change.conn, gains)

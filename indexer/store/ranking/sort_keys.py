@@ -8,7 +8,8 @@ lower keys. A *place* is the same, but counts only the keys of a better value.
 """
 
 import struct
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from indexer.clock import DAY, MINUTE
 from indexer.scores.verdict import Reason, Trust
 
 CLOCK_SLACK = 5 * MINUTE  # a score dated further ahead counts for no rolling period yet
+VALUE_BYTES = 8  # with which a sort key begins
 
 
 class Period(IntEnum):
@@ -87,19 +89,24 @@ def rate_sort_key(bbbv: int, milliseconds: int) -> bytes:
 
 def tie_start(sort_key: bytes) -> bytes:
     """Below the sort key of every score that is only as good as this one, and above all better."""
-    return sort_key[:8]
+    return sort_key[:VALUE_BYTES]
 
 
 def lowest_value(sort_key: bytes) -> int:
     """The value at which a sort key or a band begins, where lower wins."""
-    return int.from_bytes(sort_key[:8]) - _MIDDLE
+    return int.from_bytes(sort_key[:VALUE_BYTES]) - _MIDDLE
 
 
-def band_start(sort_key: bytes) -> bytes:
-    """Where the band that holds this sort key begins. A band spans up to 3% in value or rate."""
-    distance = int.from_bytes(sort_key[:8]) - _MIDDLE
+def band_start(sort_key: bytes, cuts: Sequence[bytes] = ()) -> bytes:
+    """Where the band that holds this sort key begins. A band spans up to 3% in value or rate.
+
+    `cuts` are further starts, in order; see bands.py.
+    """
+    distance = lowest_value(sort_key)
     dropped = max(0, distance.bit_length() - _BAND_BITS)
-    return (_MIDDLE + (distance >> dropped << dropped)).to_bytes(8)
+    start = (_MIDDLE + (distance >> dropped << dropped)).to_bytes(VALUE_BYTES)
+    passed = bisect_right(cuts, sort_key)
+    return max(start, cuts[passed - 1]) if passed else start
 
 
 def _value_key(value: int, higher_is_better: bool) -> int:

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Select, and_, case, literal, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.verdict import Trust
+from indexer.store.ranking.bands import CROWDED
 from indexer.store.ranking.sort_keys import Period, slot, tie_start
 from indexer.store.tables import bests, leaderboards, players, scores, tallies
 from indexer.store.views.leaderboards import NAME_ORDER
@@ -18,7 +19,7 @@ from indexer.store.views.scores import (
     on_sites,
     read_scores,
 )
-from indexer.store.views.standings import count_ahead_of_each
+from indexer.store.views.standings import count_ahead_of_each, read_size
 
 MAX_BESTS = 100
 
@@ -107,7 +108,8 @@ async def read_bests(
     for row in rows:
         view = {"leaderboard": row.leaderboard_id, "slot": row.slot}
         keys = (row.sort_key, tie_start(row.sort_key))
-        ahead = await count_ahead_of_each(conn, view, keys)
+        cuts = (await read_size(conn, view))[1] if row.players > CROWDED else []
+        ahead = await count_ahead_of_each(conn, view, keys, cuts)
         rank, place = (1 + ahead[key] for key in keys)
         ranked.append(PersonalBest(rank, place, row.players, found[row.uri]))
     return ranked

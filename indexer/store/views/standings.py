@@ -11,6 +11,7 @@ from sqlalchemy import (
     FromClause,
     LargeBinary,
     Select,
+    and_,
     bindparam,
     func,
     select,
@@ -20,7 +21,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.store.db.sql import is_postgres, one_of
-from indexer.store.ranking.sort_keys import band_start
+from indexer.store.ranking.sort_keys import VALUE_BYTES, band_start
 from indexer.store.tables import bands, bests, players, tallies
 
 View = dict[str, int]  # a `leaderboard` by its id, and a `slot`
@@ -60,13 +61,24 @@ _OF_PLAYERS = select(
     select(bests.c.uri).where(*_OF_PLAYER).limit(1).scalar_subquery(),
     players.c.did,
 )
-_SIZE = select(tallies.c.players).where(
-    tallies.c.leaderboard_id == bindparam("leaderboard"), tallies.c.slot == bindparam("slot")
+_CUT = and_(
+    bands.c.leaderboard_id == tallies.c.leaderboard_id,
+    bands.c.slot == tallies.c.slot,
+    func.length(bands.c.start) > VALUE_BYTES,
+)
+_SIZE = (
+    select(tallies.c.players, bands.c.start)
+    .outerjoin_from(tallies, bands, _CUT)
+    .where(
+        tallies.c.leaderboard_id == bindparam("leaderboard"), tallies.c.slot == bindparam("slot")
+    )
 )
 
 
-async def count_players(conn: AsyncConnection, view: View) -> int:
-    return await conn.scalar(_SIZE, view) or 0
+async def read_size(conn: AsyncConnection, view: View) -> tuple[int, list[bytes]]:
+    """How many players there are, and where crowded bands are cut."""
+    rows = (await conn.execute(_SIZE, view)).all()
+    return rows[0].players if rows else 0, sorted(row.start for row in rows if row.start)
 
 
 async def read_following(
@@ -108,12 +120,15 @@ async def count_ahead(conn: AsyncConnection, view: View, sort_key: bytes) -> int
 
 
 async def count_ahead_of_each(
-    conn: AsyncConnection, view: View, sort_keys: Iterable[bytes]
+    conn: AsyncConnection, view: View, sort_keys: Iterable[bytes], cuts: Sequence[bytes] = ()
 ) -> dict[bytes, int]:
-    """Each key is counted on from the one before it, so no row is passed twice."""
+    """Each key is counted on from the one before it, so no row is passed twice.
+
+    The `cuts` of `read_size` change no count, and only save passing the rows of a crowded band.
+    """
     steps, last = [], _Step(_LOWEST, _LOWEST, _LOWEST, _LOWEST)
     for key in sorted(sort_keys):
-        band = band_start(key)
+        band = band_start(key, cuts)
         steps.append(last := _Step(last.to_band, band, max(band, last.to_key), key))
     if not steps:
         return {}
