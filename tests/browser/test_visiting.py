@@ -52,6 +52,7 @@ def community(tmp_path_factory):
         for seconds, trust, days in ((90, "replayed", 9), (5, "claimed", 6), (50, "checked", 3)):
             community.score(ida, SHALLOW, seconds, trust, days)
         ida.put(elsewhere("zebra", "golf", 12_345_678, days=1, higherIsBetter=False))
+        crowd[0].put(elsewhere("zebra", "golf", 12_345_678, days=900, higherIsBetter=False))
 
         community.daily = community.join("daily")
         for day in range(105):
@@ -125,7 +126,9 @@ def test_a_failing_server_is_not_taken_for_a_missing_thing_or_quoted(go, communi
 def test_a_card_agrees_with_its_ranking_and_its_chart(go, community):
     page = go(f"/player/?actor={community.ida.handle}", touch=True)
     card = page.locator(".bests li", has_text="Shallow")
-    expect(card).to_contain_text("50.00#1 of 11")
+    expect(card).to_contain_text("50.00#1 of 11 among all times")
+    expect(page.locator(".bests .board-name")).to_have_text(["Quarry · Shallow", "zebra · golf"])
+    expect(page.locator(".bests li").last).to_contain_text("#1 of 2 · Lower wins")
     page.get_by_label("Board", exact=True).select_option(label="Quarry · Shallow")
     expect(page.locator(".progress circle")).to_have_count(2)
     page.reload()
@@ -207,10 +210,12 @@ def test_sites_are_listed_apart_from_their_boards_with_the_latest_first(go):
     expect(sites.locator("option")).to_have_text(["Orb", "Quarry", "zebra", "darts", "daily"])
     sites.select_option("daily")
     expect(page.locator(".leaderboard h2")).to_have_text("daily · day-104")
+    expect(boards).to_have_text([f"day-{day}" for day in range(5, 105)])
     page.get_by_role("button", name="List more boards").click()
-    expect(boards).to_have_text([f"day-{day}" for day in reversed(range(105))])
+    expect(boards).to_have_text([f"day-{day}" for day in range(105)])
     sites.select_option("zebra")
-    expect(page.locator(".rows .figure")).to_have_text(["12,345,678 pts"])
+    expect(page.locator(".rows .figure")).to_have_text(["12,345,678 pts"] * 2)
+    expect(page.locator(".rows .rank.podium")).to_have_text(["1", "1"])
     expect(page.locator(".direction")).to_have_text("Lower wins")
 
 

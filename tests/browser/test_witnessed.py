@@ -159,7 +159,7 @@ def test_a_rank_is_shown_only_for_a_clear_that_would_get_it(new_page, server):
     expect(card).not_to_contain_text("among all times")
     expect(standing(page)).to_have_text("Witnessed")
 
-    better = {"wouldRank": 9, "you": {"value": 1230, "rank": 4}}
+    better = {"wouldRank": 9, "wouldPlace": 9, "you": {"value": 1230, "rank": 6, "place": 4}}
     page.route("**/api/board?*value=*", lambda route: route.fulfill(json=better))
     win(2)
     expect(card).to_contain_text("Your 1.23 stays at #4.")

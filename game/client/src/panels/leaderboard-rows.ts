@@ -20,7 +20,7 @@ export class LeaderboardRows {
     this.element.replaceChildren();
   }
 
-  /** With `witnessedLead`, only witnessed rows have a rank, and the rest come under a heading. */
+  /** With `witnessedLead`, only witnessed rows have a place, and the rest come under a heading. */
   show(leaderboard: LeaderboardPage, witnessedLead: boolean): void {
     const { you } = leaderboard;
     const below = you && !leaderboard.rows.some((row) => row.did === you.did) ? [you] : [];
@@ -54,11 +54,11 @@ export class LeaderboardRows {
     // It goes on whichever line does not hold the verified name, so as not to crowd that out.
     const mark = !row.hasReplay && el("span", { class: "no-replay" }, "no replay");
     const arrived = this.uris !== null && !this.uris.has(row.uri) && row.rank <= this.uris.size + 1;
-    const podium = ranked && row.rank <= 3;
+    const podium = ranked && row.place <= 3;
     return el(
       "li",
       { class: arrived ? "row arrived" : "row" },
-      el("span", { class: podium ? "rank podium" : "rank" }, ranked ? String(row.rank) : "–"),
+      el("span", { class: podium ? "rank podium" : "rank" }, ranked ? String(row.place) : "–"),
       el("a", { class: "face", href: playerUrl(row.did), "aria-label": verified }, avatar(row)),
       el(
         "a",

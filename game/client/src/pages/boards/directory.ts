@@ -3,6 +3,7 @@ import { DAILY_SITE } from "../../engine/daily/calendar.ts";
 import { describeFailure, getGames, getSites, type LeaderboardKey } from "../../network/api.ts";
 import { choice } from "../../panels/choice.ts";
 import { gameName, nameOf, scaleName, siteName } from "../../panels/figures.ts";
+import { byGame } from "../../panels/game-order.ts";
 import { leaderboardUrl } from "../../panels/links.ts";
 import { MoreButton } from "../../panels/more.ts";
 import { el, fill, setText } from "../../shell/dom.ts";
@@ -56,7 +57,10 @@ class Listing<Item> {
   }
 }
 
-/** Chooses a site, then one of its leaderboards. Ours come first, then the most lately played. */
+/**
+ * Chooses a site, then one of its leaderboards. The most lately played are fetched first, so that
+ * names invented to sort early cannot bury them, and are shown in order of name.
+ */
 export class Directory {
   readonly element = el("nav", { class: "directory", "aria-label": "Boards" });
   private site = "";
@@ -133,7 +137,8 @@ export class Directory {
       const known = entries.findIndex((entry) => isSame(entry, listed));
       entries[known < 0 ? entries.length : known] = listed;
     }
-    if (current && !entries.some((entry) => isSame(entry, current))) entries.unshift(current);
+    if (current && !entries.some((entry) => isSame(entry, current))) entries.push(current);
+    entries.sort(byGame);
 
     const focused = list.querySelector<HTMLAnchorElement>(":focus")?.href;
     const before = list.children.length;

@@ -4,7 +4,6 @@ import {
   findGame,
   type Game,
   gameOfSize,
-  GAMES,
   isSite,
   type Site,
   SITES,
@@ -18,6 +17,7 @@ import {
   type Looks,
 } from "../../network/api.ts";
 import { gameName, leaderboardName, nameOf, siteName, surfaceNoun } from "../../panels/figures.ts";
+import { LISTED_GAMES } from "../../panels/game-order.ts";
 import { nearest } from "../../shell/spelling.ts";
 
 /** How far back a wrong name is looked for, in pages of the most lately played. */
@@ -49,9 +49,7 @@ const timed = (site: string, game: string): LeaderboardKey => ({
 export const keyOf = ({ site, id }: Game) => timed(site, id);
 
 /** Our own leaderboards, which exist before anyone has played on them. */
-export const OURS = GAMES.toSorted((a, b) =>
-  a.site === b.site && a.surface === b.surface ? Number(a.hard) - Number(b.hard) : 0,
-).map(keyOf);
+export const OURS = LISTED_GAMES.map(keyOf);
 
 export const usualLeaderboard = (site: Site) =>
   timed(site, gameOfSize(site, SITES[site].defaultSize)?.id ?? "");

@@ -2,6 +2,7 @@
 
 import { type BoardChoice, getGames, getSites } from "../../network/api.ts";
 import { countOf, siteName } from "../../panels/figures.ts";
+import { byGame } from "../../panels/game-order.ts";
 import { leaderboardUrl } from "../../panels/links.ts";
 import { addressQuery } from "../../shell/address.ts";
 import { el, fill } from "../../shell/dom.ts";
@@ -53,7 +54,7 @@ export function boardsScreen(desk: Desk): Screen {
 
   async function listBoards(site: string) {
     const page = await getGames(site, cursor);
-    const rows = page.games.map(({ game, unit, higherIsBetter, players }) => {
+    const rows = page.games.toSorted(byGame).map(({ game, unit, higherIsBetter, players }) => {
       const key = { site, game, unit, higherIsBetter };
       return row("hide", key, boardsName(key), countOf(players, "player"), leaderboardUrl(key));
     });

@@ -7,6 +7,7 @@ import { parseActor } from "../../network/actor.ts";
 import { ApiError, describeFailure, type PlayerPage } from "../../network/api.ts";
 import { PAGE_ROWS, rowsIn } from "../../network/paging.ts";
 import { onScoreChange, type ScoreChange } from "../../network/score-changes.ts";
+import { byGame } from "../../panels/game-order.ts";
 import { playerUrl } from "../../panels/links.ts";
 import { pageNotice, retryButton } from "../../panels/notice.ts";
 import { avatar, displayName, verifiedName } from "../../panels/people.ts";
@@ -124,7 +125,7 @@ function show(player: PlayerPage): void {
   );
   const playsDaily = player.history.some(({ site }) => site === DAILY_SITE);
   if (playsDaily) void daily.show(player.did);
-  fill(bests, playsDaily && daily.element, ...player.bests.map(bestCard));
+  fill(bests, playsDaily && daily.element, ...player.bests.toSorted(byGame).map(bestCard));
   progress.show(player);
   showHistory(player);
   if (!content.contains(head)) fill(content, head, bests, progress.element, history.element);

@@ -9,6 +9,7 @@ import { MOST_PAGE_ROWS } from "../../network/paging.ts";
 import { Chart } from "../../panels/chart.ts";
 import { choice } from "../../panels/choice.ts";
 import { leaderboardName, formatDate, formatValue, scaleName } from "../../panels/figures.ts";
+import { byGame } from "../../panels/game-order.ts";
 import { keyParameters, leaderboardUrl } from "../../panels/links.ts";
 import { addressQuery, amendAddress } from "../../shell/address.ts";
 import { el, fill, setText } from "../../shell/dom.ts";
@@ -36,7 +37,7 @@ export class ProgressChart {
 
   /** Opens on the leaderboard that the address names, or else the one played most lately. */
   show({ bests, history }: PlayerPage): void {
-    const byUrl = new Map(bests.map((best) => [leaderboardUrl(best), best]));
+    const byUrl = new Map(bests.toSorted(byGame).map((best) => [leaderboardUrl(best), best]));
     const preferred = [...bests.filter(isInAddress), ...history, ...bests];
     const chosen = preferred.map((key) => leaderboardUrl(key)).find((url) => byUrl.has(url));
     this.element.hidden = !chosen;

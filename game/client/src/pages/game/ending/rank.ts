@@ -72,11 +72,10 @@ async function askPlace(game: Game, ms: number, witnessed: boolean): Promise<Rea
   const trust = witnessed ? "witnessed" : undefined;
   const query = { site: game.site, game: game.id, trust, value: ms, limit: 1, actor } as const;
   const among = witnessed ? "" : " Ranked among all times. Witnessed ones lead.";
-  const { you, wouldRank } = (await getLeaderboard(query).catch(() => null)) ?? {};
+  const { you, wouldPlace } = (await getLeaderboard(query).catch(() => null)) ?? {};
   // A player has one row, which is their best.
   if (you && you.value < ms) {
-    return ["–", `Your ${formatTime(you.value)} stays at #${you.rank}.${among}`];
+    return ["–", `Your ${formatTime(you.value)} stays at #${you.place}.${among}`];
   }
-  const place = you?.value === ms ? you.rank : wouldRank;
-  return place ? [`#${place}`, among.trim()] : NONE;
+  return wouldPlace ? [`#${wouldPlace}`, among.trim()] : NONE;
 }
