@@ -100,6 +100,15 @@ async def test_a_handle_that_one_answer_gives_to_two_players_names_neither(sqlit
     assert await refusal(sqlite_api, "/api/player?actor=moved.test") == NOT_FOUND
 
 
+async def test_records_rise_where_higher_wins(api):
+    now = clock.now()
+    for hours, value in enumerate([2**63 - 1, 170, 180, 180, -(2**63)]):
+        record = orb_score(value, site="darts", higherIsBetter=True, created=now - hours * HOUR)
+        await put(api.index, ANN, record, Verdict(Trust.WITNESSED))
+    records = (await api.get("/api/records", site="darts", game=GAME))["records"]
+    assert [score["value"] for score in records] == [-(2**63), 180, 2**63 - 1]
+
+
 async def test_records_are_the_witnessed_times_that_beat_all_before_them(api):
     async def records():
         return [s["value"] for s in (await api.get("/api/records", game=GAME))["records"]]

@@ -5,6 +5,7 @@ from indexer import clock
 from indexer.clock import HOUR
 from indexer.scores.syntax import format_datetime, score_uri
 from indexer.scores.verdict import Trust
+from indexer.web.http.cursors import encode_cursor
 from tests.web.asking import all_pages, refusal, set_profile
 
 ANN, BOB = map(player, ("ann", "bob"))
@@ -41,6 +42,22 @@ async def test_sites_and_games_are_paged_from_the_most_lately_played(api):
 
     await api.restart(["serve"], sites="darts")
     assert [site["site"] for site in (await api.get("/api/sites"))["sites"]] == ["darts"]
+
+
+async def test_games_are_paged_with_their_numbers_read_as_numbers(api):
+    levels = ["", "-1", "0", "00", "002", "02", "2", "02.9", "2.10", "2b", "10", "9" * 40]
+    levels += ["1" + "0" * 40, "A", "a", "é2", "é10", "\u0663", "\U0001f3af"]
+    games = ["", "7", "12", *(f"level-{level}" for level in levels), "level2"]
+    now = clock.now()
+    for game in reversed(games):
+        await put(api.index, ANN, orb_score(5, site="maze", game=game, created=now))
+    for order in ("name", "recent"):
+        listed = await all_pages(api, "/api/games", "games", order=order, limit=2)
+        assert [one["game"] for one in listed] == games
+    assert [best["game"] for best in (await api.get("/api/player", actor=ANN))["bests"]] == games
+
+    released = {"cursor": encode_cursor("games", "maze", "level-10", "ms", False)}
+    assert await refusal(api, "/api/games", params=released) == (400, "InvalidRequest")
 
 
 async def test_a_score_dated_ahead_does_not_keep_its_site_on_top(api):

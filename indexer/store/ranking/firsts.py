@@ -15,6 +15,11 @@ from indexer.store.ranking.contenders import Entrant
 from indexer.store.ranking.sort_keys import Entry
 from indexer.store.tables import leaderboards, scores, withdrawn_firsts
 
+# An earlier release's ingester that runs on during an upgrade stores none of the three.
+POSTED_AFTER = func.coalesce(scores.c.posted_after, 0).label("posted_after")
+POSTED_BY = func.coalesce(scores.c.posted_by, scores.c.first_seen).label("posted_by")
+CLAIMED_AT = func.coalesce(scores.c.claimed_at, scores.c.created).label("claimed_at")
+
 _WITHDRAWN = and_(
     withdrawn_firsts.c.did == scores.c.did,
     withdrawn_firsts.c.site == leaderboards.c.site,
@@ -27,7 +32,7 @@ _BEATS_WITHDRAWN = case(
 )
 _TURN = func.row_number().over(
     partition_by=(scores.c.did, scores.c.leaderboard_id),
-    order_by=(scores.c.posted_by, scores.c.claimed_at, scores.c.created, scores.c.uri),
+    order_by=(POSTED_BY, CLAIMED_AT, scores.c.created, scores.c.uri),
 )
 
 

@@ -16,7 +16,7 @@ from indexer.scores.record import Score
 from indexer.scores.syntax import time_of_tid
 from indexer.store.change import SCORES_WITH_LEADERBOARDS, Change
 from indexer.store.db.sql import one_of, update_rows, upsert
-from indexer.store.ranking.firsts import read_firsts
+from indexer.store.ranking.firsts import CLAIMED_AT, POSTED_AFTER, POSTED_BY, read_firsts
 from indexer.store.ranking.sort_keys import Entry
 from indexer.store.tables import leaderboards, repos, scores, withdrawn_firsts
 
@@ -102,7 +102,8 @@ async def keep_withdrawn(change: Change, leaving: Collection[Entry]) -> None:
     if not uris:
         return
     query = (
-        select(*leaderboards.c["site", "game"], *scores.c["did", "value", *PostTimes._fields])
+        select(*leaderboards.c["site", "game"], *scores.c["did", "value"])
+        .add_columns(POSTED_AFTER, POSTED_BY, CLAIMED_AT)
         .select_from(SCORES_WITH_LEADERBOARDS)
         .where(one_of(change.conn, scores.c.uri, uris), has_begun(change.now))
     )

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.days import is_on_the_day, says_late
 from indexer.scores.verdict import Trust
+from indexer.store.ranking.firsts import POSTED_AFTER, POSTED_BY
 from indexer.store.ranking.sort_keys import Period, lowest_value, slot, tie_start, value_sort_key
 from indexer.store.tables import bands, bests, leaderboards, scores
 from indexer.store.views.players import find_did
@@ -18,7 +19,7 @@ FLOOR = Trust.CHECKED
 MAX_BINS = 20
 
 _SLOT = slot(Period.ALL, FLOOR)
-_WIDTHS = [1000 * s for s in (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)]
+_WIDTHS = [1000 * s for s in (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 86_400)]
 
 
 class Bin(NamedTuple):
@@ -48,7 +49,8 @@ async def read_bins(conn: AsyncConnection, leaderboard_id: int) -> list[Bin]:
     # A game that was left open for hours must not squeeze all others into one bin.
     edges = _round_edges(fastest, min(slow, 3 * median))
     keys = [tie_start(value_sort_key(edge, higher_is_better=False)) for edge in edges]
-    ahead = await count_ahead_of_each(conn, {"leaderboard": leaderboard_id, "slot": _SLOT}, keys)
+    view = {"leaderboard": leaderboard_id, "slot": _SLOT}
+    ahead = await count_ahead_of_each(conn, view, keys, [row.start for row in rows])
     marks = [*zip(edges, map(ahead.__getitem__, keys), strict=True)]
     bins = [Bin(start, end, upto - before) for (start, before), (end, upto) in pairwise(marks)]
     bins.append(Bin(edges[-1], None, totals[-1] - ahead[keys[-1]]))
@@ -66,7 +68,7 @@ def _round_edges(low: int, high: int) -> range:
 async def read_played_days(conn: AsyncConnection, site: str, actor: str) -> list[PlayedDay]:
     """Those on which the player has a row, newest first. `actor` is a DID or lower-case handle."""
     query = (
-        select(leaderboards.c.game, *scores.c["created", "posted_after", "posted_by", "detail"])
+        select(leaderboards.c.game, scores.c.created, POSTED_AFTER, POSTED_BY, scores.c.detail)
         .select_from(bests)
         .join(leaderboards, leaderboards.c.id == bests.c.leaderboard_id)
         .join(scores, scores.c.uri == bests.c.uri)

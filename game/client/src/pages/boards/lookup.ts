@@ -1,13 +1,6 @@
 /** Which leaderboard an address names; and if there is none, why not and what comes nearest. */
 
-import {
-  findGame,
-  type Game,
-  gameOfSize,
-  isSite,
-  type Site,
-  SITES,
-} from "../../engine/catalog.ts";
+import { findGame, type Game, gameOfSize, isSite, type Site, SITES } from "../../engine/catalog.ts";
 import {
   ApiError,
   getGames,
