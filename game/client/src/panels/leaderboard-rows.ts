@@ -1,3 +1,4 @@
+import { DAILY_SITE } from "../engine/daily/calendar.ts";
 import type { LeaderboardPage, Row } from "../network/api.ts";
 import { el, setText, showInOrder } from "../shell/dom.ts";
 import { formatDate, formatPace, formatValue } from "./figures.ts";
@@ -54,7 +55,7 @@ export class LeaderboardRows {
     // It goes on whichever line does not hold the verified name, so as not to crowd that out.
     const mark = !row.hasReplay && el("span", { class: "no-replay" }, "no replay");
     const arrived = this.uris !== null && !this.uris.has(row.uri) && row.rank <= this.uris.size + 1;
-    const podium = ranked && row.place <= 3;
+    const podium = ranked && row.place <= 3 && leaderboard.site !== DAILY_SITE;
     return el(
       "li",
       { class: arrived ? "row arrived" : "row" },
