@@ -44,4 +44,5 @@ class Card(NamedTuple):
     note: Wording = ()  # left out if it would repeat the name or the headline
     rows: tuple[CardRow, ...] = ()
     board: PicturedBoard | None = None
+    badge: Wording = ()  # the level at more length
     instance: Wording = ()

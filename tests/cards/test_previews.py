@@ -16,6 +16,7 @@ from indexer.store.db.database import Unavailable
 from indexer.store.moderation import boards, decisions, masks
 from indexer.store.sync.players import AccountChange, apply_accounts
 from indexer.store.sync.profiles import ShownProfile, store_profiles
+from indexer.store.tables import scores
 from indexer.web.previews import finding
 from indexer.web.previews.finding import PAGE_WAIT_SECONDS
 from indexer.web.routes import card as route
@@ -207,6 +208,17 @@ async def test_a_manifest_gives_titles_and_decimals_but_never_hides_the_sites_na
     card = await card_of(f"/replay/?uri={await put(api.index, ANN, darts(175, unit='点'))}")
     assert card.heading[:2] == ("Orb (darts) · three", "darts · three")
     assert card.headline == ("17.5 点", "17.5")
+
+
+async def test_a_score_that_its_site_signed_is_vouched_for_and_not_called_witnessed(api, card_of):
+    await supply(api.index, manifest())
+    uri = await put(api.index, ANN, darts(100))
+    async with api.index.change() as change:
+        await change.conn.execute(scores.update().values(trust=Trust.WITNESSED, reason=None))
+    card, html = await card_of(f"/replay/?uri={uri}"), await html_of(api, f"/replay/?uri={uri}")
+    assert (card.level, card.badge[0]) == ("vouched", "vouched for by darts")
+    assert "(vouched for by darts)" in Head(html).tags["title"]
+    assert "witnessed" not in html
 
 
 async def test_a_strangers_text_stays_text(api):

@@ -70,7 +70,8 @@ def _draw_headline(image: Image.Image, card: Card, width: int) -> None:
     if card.level == "rejected":
         _fill_box(image, _LEFT - 6, y - round(0.38 * fitted.font.size), fitted.width + 8, 6, colour)
     if card.level:
-        _draw_level(image, _LEFT, y + 30, card.level, 32)
+        y += max(0, round(fitted.font.getbbox(fitted.text, anchor="ls")[3]) - 12)  # a descender
+        _draw_level(image, _LEFT, y + 30, card.level, 32, choose(card.badge))
         y += 84
     if name:
         y += 76
@@ -119,9 +120,12 @@ def _draw_instance(image: Image.Image, card: Card, x: int, width: int) -> None:
     _write(image, x + 54, 88, fit(choose(card.instance), width - 54, 32, 24), palette.TEXT)
 
 
-def _draw_level(image: Image.Image, x: int, top: int, level: str, size: int) -> None:
+def _draw_level(
+    image: Image.Image, x: int, top: int, level: str, size: int, text: str = ""
+) -> None:
     colour = palette.LEVELS.get(level, palette.MUTED)
-    label = fit(f"✓ {level}" if level == "witnessed" else level, WIDTH, size, size)
+    text = f"✓ {level}" if level == "witnessed" else text or level
+    label = fit(text, _FULL_WIDTH - 2 * size, size, size)
     height, padding = round(1.7 * size), round(0.6 * size)
     fill = mix(palette.PANEL, colour, 0.22)
     _fill_box(image, x, top, label.width + 2 * padding, height, fill, radius=height // 2)

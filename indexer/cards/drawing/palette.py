@@ -25,7 +25,7 @@ HIDDEN = _ramp(0x2A2280, 0x3A30AC, 0x484AD6, 0x5C7AF2, 0x8DBCFF)
 FLAGGED = _ramp(0xA05A1C, 0xD9862E, 0xF5AD3C, 0xFFD470)
 
 NUMBERS = _ramp(0x86C5FF, 0x63E6B0, 0xFF9490, 0xD0ADFF, 0xFFCB6B, 0x6BE4F0, 0xFFFFFF)
-LEVELS = {"witnessed": TEAL, "replayed": ACCENT, "rejected": DANGER}
+LEVELS = {"witnessed": TEAL, "vouched": TEAL, "replayed": ACCENT, "rejected": DANGER}
 
 
 def mix(one: Colour, other: Colour, share: float) -> Colour:

@@ -25,6 +25,7 @@ _MEANINGS = {
     "claimed": "Someone published this number, and it is not proven.",
     "unproven": "It names a real board, but nothing shows that it was played.",
     "replayed": "Its moves have been replayed, and give this result.",
+    "vouched": "The game's own site signed it, and nothing else is known.",
     "witnessed": "A trusted server saw it played, and signed it.",
 }
 # Anyone may play a daily's board as an ordinary game, and post that.
@@ -68,14 +69,16 @@ def _preview(found: Shareable, manifest: Manifest | None) -> Preview:
     value = words.format_value(score, manifest)
     leaderboard = words.name_leaderboard(score.leaderboard, manifest)
     said = f"{player.full} posted {value[0]} on {leaderboard[0]}{_guesses_in(score)}."
-    by_its_site = level == "witnessed" and board is None
-    meaning = "The game's own site signed it." if by_its_site else _MEANINGS[level]
+    voucher = words.tidy(score.leaderboard.site)
+    badge = either(f"vouched for by {voucher}" if level == "vouched" else None, level)
     shown = f"A {board.progress} board, with the" if board else "The"
     return Preview(
         address=replay_link("", score.uri),
-        title=f"{value[0]} by {player.handle or 'a player'} ({level}) · {leaderboard[0]}",
-        description=f"{said} {meaning}",
-        card=Card(leaderboard, value, level, player.drawn, either(player.handle), board=board),
+        title=f"{value[0]} by {player.handle or 'a player'} ({badge[0]}) · {leaderboard[0]}",
+        description=f"{said} {_MEANINGS[level]}",
+        card=Card(
+            leaderboard, value, level, player.drawn, either(player.handle), board=board, badge=badge
+        ),
         alt=f"{shown} result {value[0]}, {level}, and the name {player.brief}.",
     )
 

@@ -9,7 +9,7 @@ from game.daily import calendar
 from indexer.cards.card import Wording
 from indexer.scores.manifest import Manifest
 from indexer.scores.record import LeaderboardKey
-from indexer.scores.verdict import Reason
+from indexer.scores.verdict import Reason, Trust
 from indexer.store.views.players import Player
 from indexer.store.views.scores import ShownScore
 from indexer.web.previews.preview import either
@@ -113,5 +113,8 @@ def format_value(score: ShownScore, manifest: Manifest | None) -> Wording:
 
 
 def level_of(score: ShownScore) -> str:
-    unjudged = score.reason in (Reason.PENDING, Reason.VERIFIER_ERROR)
-    return "pending" if unjudged else score.trust.plain_name
+    if score.reason in (Reason.PENDING, Reason.VERIFIER_ERROR):
+        return "pending"
+    # Another game's score is witnessed only by its own site's key.
+    is_vouched = score.trust is Trust.WITNESSED and score.leaderboard.site not in SITES
+    return "vouched" if is_vouched else score.trust.plain_name

@@ -29,7 +29,7 @@ const DAILY_REPLAYED =
   "Its moves clear the day's board in this time, counting 15 s for each guess.";
 
 /** Another game's score can be witnessed only by the key of its own site. */
-const isVouched = (trust: Trust, site = "orb") => trust === "witnessed" && !isSite(site);
+export const isVouched = (trust: Trust, site = "orb") => trust === "witnessed" && !isSite(site);
 
 /** The same for a score of this site: a daily may hold guesses, and we deal no other game. */
 export function meaningOf(trust: Trust, site?: string): readonly string[] {

@@ -12,6 +12,7 @@ import {
 import { leaderboardName, formatScore, trustName } from "../../panels/figures.ts";
 import { pageNotice, retryButton } from "../../panels/notice.ts";
 import { verifiedName } from "../../panels/people.ts";
+import { isVouched } from "../../panels/verdicts.ts";
 import { el, fill } from "../../shell/dom.ts";
 import { canReload, SLOW_MS } from "../../shell/missing-code.ts";
 import { pause } from "../../shell/time.ts";
@@ -73,7 +74,9 @@ function boardMissing(what: string, uri: string): HTMLElement {
 
 /** The server's title stays, unless it is the plain one or the verdict has moved on. */
 function entitle(score: FullScore): void {
-  const level = `(${isUnjudged(score) ? "pending" : trustName(score.trust)})`;
+  const { trust, site } = score;
+  const judged = isVouched(trust, site) ? `vouched for by ${site}` : trustName(trust);
+  const level = `(${isUnjudged(score) ? "pending" : judged})`;
   if (document.title.includes(level)) return;
   const value = formatScore(score);
   document.title = `${value} by ${verifiedName(score)} ${level} · ${leaderboardName(score)}`;
