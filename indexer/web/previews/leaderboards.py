@@ -65,8 +65,7 @@ async def _read(
     top: list[tuple[int | None, ShownScore]] = [(row.place, row.score) for row in page.rows]
     if witnessed_lead:
         leaders = (await _top(conn, ranking._replace(floor=Trust.WITNESSED))).rows
-        if leaders or find_game(key.site, key.game):
-            top = _witnessed_first(leaders, page.rows)
+        top = _witnessed_first(leaders, page.rows)
     manifest = (await read_manifests(conn, [key.site])).get(key.site)
     discreet = await find_discreet(conn, [score.did for _, score in top])
     rows = tuple(_row(place, score, ranking.sort, manifest, discreet) for place, score in top)
@@ -86,7 +85,7 @@ async def _read(
 
 
 def _ranking_of(choice: BoardChoice, filters: dict[str, str]) -> tuple[Ranking, bool]:
-    """And whether witnessed results lead, as they do on the page until a tab is chosen."""
+    """And whether witnessed times lead, as on our own games' pages until a tab is chosen."""
     topic = (choice.site, choice.game or "")
     usual = "checked" if CHECKERS.find(*topic) else "claimed"
     floor = "witnessed" if filters.get("tab") == "witnessed" else filters.get("trust", usual)
@@ -98,7 +97,7 @@ def _ranking_of(choice: BoardChoice, filters: dict[str, str]) -> tuple[Ranking, 
         floor=Trust[floor.upper()],
         sort=Sort.BBBV_RATE if "sort" in filters and find_game(*topic) else Sort.VALUE,
     )
-    return ranking, not filters.keys() & {"tab", "trust"}
+    return ranking, find_game(*topic) is not None and not filters.keys() & {"tab", "trust"}
 
 
 async def _top(conn: AsyncConnection, ranking: Ranking) -> Page:
