@@ -33,7 +33,8 @@ def server(network, example, tmp_path_factory):
     manifests = tmp_path_factory.mktemp("manifests")
     example.write_manifest(manifests)
     (manifests / "fenced.json").write_text(json.dumps(FENCED))
-    settings = {"ORBVIEW_MANIFEST_DIR": str(manifests), "ORBVIEW_SITES": "darts,fenced,plain"}
+    sites = f"darts,fenced,plain,localhost:{example.server.port}"
+    settings = {"ORBVIEW_MANIFEST_DIR": str(manifests), "ORBVIEW_SITES": sites}
     with Launcher(tmp_path_factory.mktemp("kit")) as launcher:
         server = launcher.start("run", env=network.env | settings)
         example.instance = server.url

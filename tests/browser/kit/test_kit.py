@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from playwright.sync_api import expect
 
 from devnet.example import darts_score
+from devnet.loopback import answer
 from indexer.scores.witness import sign_record
 from tests.browser.kit.games import (
     BLOCK_POPUPS,
@@ -51,6 +52,7 @@ def test_the_example_signs_in_posts_and_shows_the_live_board(new_page, server, e
     expect(game.locator("#news")).to_contain_text("Posted. Your best is in place")
     assert [record["value"] for record in account.records()] == [shown]
     assert shown == darts_score(total, shown["createdAt"])
+    expect(game.locator("orbview-board").get_by_text(account.handle)).to_be_visible()
     if not window.is_closed():
         window.wait_for_event("close")
 
@@ -86,7 +88,11 @@ def test_a_sandboxed_frame_gets_its_rank_or_hears_why_not(tab, example, player):
 
     press(game.open({"site": "plain", "game": "<b>", "value": 3}), "Post score")
     assert game.answer()["standing"] == "earlier-best"
-    dismiss(game.open(darts(4)), "Cancel")
+    window = game.open(darts(4))
+    press(window, "Change")
+    expect(window.get_by_label("Handle")).to_be_focused()
+    press(window, "Keep my account")
+    dismiss(window, "Cancel")
     assert game.answer()["code"] == "cancelled"
     window = game.open(darts(5))
     expect(window.get_by_role("button", name="Post score")).to_be_visible()
@@ -129,7 +135,7 @@ def test_what_breaks_a_rule_is_refused_with_its_cause(tab, server, example, play
     assert player.records() == []
 
 
-def test_a_stored_request_is_taken_up_where_it_was_left(new_page, server):
+def test_a_stored_request_is_taken_up_where_it_was_left(new_page, server, example):
     items, page = read_sample("storage-kit.json"), new_page()
     unfinished, cancelled = items.values()
     page.clock.set_system_time(unfinished["askedAt"] / 1000 + 60)
@@ -141,6 +147,36 @@ def test_a_stored_request_is_taken_up_where_it_was_left(new_page, server):
     expect(page.locator("main")).to_contain_text("may or may not have been posted")
     page.goto(f"{server.url}/submit/?id={cancelled['ask']['id']}")
     expect(page.get_by_role("heading")).to_have_text("Cancelled")
+
+    # The game's side of it. Its mailbox is long gone, which is no proof that nothing was posted.
+    ((key, memory),) = read_sample("storage-kit-game.json").items()
+    game = BareGame(page, example)
+    text = json.dumps(memory).replace("https://darts.example.com/", page.url)
+    page.evaluate("([key, text]) => sessionStorage.setItem(key, text)", [key, text])
+    page.reload()
+    error = game.answer()
+    assert (error["code"], error["record"]) == ("unknown", memory["redirected"]["ask"]["record"])
+
+
+@pytest.mark.long
+def test_a_domains_manifest_governs_its_first_score(tab, example, player):
+    site = f"localhost:{example.server.port}"
+    laps = {"pattern": "lap-*", "unit": "s", "decimals": 2, "higherIsBetter": False}
+
+    async def manifest(request):
+        return answer({"site": site, "origins": [example.url], "games": [laps]})
+
+    example.server.routes["/.well-known/orbview.json"] = manifest
+    tab.context.route("**/api/manifest?*", failing(503), times=1)
+    game = BareGame(tab, example)
+    window = game.open({"site": site, "game": "lap-2", "value": 1234})
+    expect(window.get_by_role("heading")).to_have_text("The site's rules cannot be read")
+    press(window, "Try again")
+    expect(window.locator(".figure")).to_have_text("12.34 s")
+    press(window, "Post score")
+    assert game.answer()["rank"] == 1
+    (record,) = player.records()
+    assert (record["value"]["unit"], record["value"]["higherIsBetter"]) == ("s", False)
 
 
 @pytest.mark.long

@@ -76,9 +76,9 @@ test("a manifest fills in an unsigned record, and refuses what the index would r
   assert.deepEqual(apply(signed), { ...RECORD, ...signed });
   assert.throws(() => apply({ value: 181 }), /at most 180, not 181/);
   assert.throws(() => apply({ value: -1 }), /at least 0, not -1/);
-  assert.throws(() => apply({ unit: "ms" }), /`unit` is "darts", not "ms"/);
-  assert.throws(() => apply({ higherIsBetter: true }), /`higherIsBetter` is false/);
-  assert.throws(() => apply({ signatures: [] }), /`higherIsBetter` is false/);
+  assert.throws(() => apply({ unit: "ms" }), /`unit` must be "darts", not "ms"/);
+  assert.throws(() => apply({ higherIsBetter: true }), /`higherIsBetter` must be false/);
+  assert.throws(() => apply({ signatures: [] }), /`higherIsBetter` must be false/);
 });
 
 test("a manifest's origins admit only those proved, and an opaque one only by name", () => {

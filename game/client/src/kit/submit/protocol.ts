@@ -43,7 +43,7 @@ export interface Message {
 }
 
 export const CLOSED: Failure = { code: "closed", message: "The window was closed." };
-export const CANCELLED: Failure = { code: "cancelled", message: "The player cancelled." };
+export const CANCELLED: Failure = { code: "cancelled", message: "Cancelled." };
 export const UNKNOWN: Failure = {
   code: "unknown",
   message: "The score may or may not have been posted. Posting it again is safe.",

@@ -73,21 +73,28 @@ export class Confirmation {
     const account = this.switching ? undefined : currentAccount();
     const cancel = button("Cancel", "", () => this.ending.leaveWith(this.ifGivenUp(CANCELLED)));
     if (this.busy) fill(this.actions, busyButton(this.busy));
-    else fill(this.actions, ...(account ? this.offer(account) : [this.signInWay()]), cancel);
+    else fill(this.actions, ...(account ? this.offer(account) : this.signInChoices()), cancel);
   }
 
   private offer(account: Account): Child[] {
     const action = this.terms.record ? "Post score" : "Continue";
     const agree = el("button", { class: "button primary" }, action);
-    const change = button("Change", "quiet", () => {
-      this.switching = true;
-      this.render();
-      this.actions.querySelector("input")?.select();
-    });
+    const change = button("Change", "quiet", () => this.setSwitching(true));
     return [
       el("p", { class: "who" }, el("span", {}, "As ", el("b", {}, verifiedName(account))), change),
       this.guard.guard(agree, () => void this.agree(account)),
     ];
+  }
+
+  private setSwitching(switching: boolean): void {
+    this.switching = switching;
+    this.render();
+    this.actions.querySelector<HTMLElement>("input, button")?.focus();
+  }
+
+  private signInChoices(): Child[] {
+    const stay = () => this.setSwitching(false);
+    return [this.signInWay(), currentAccount() && button("Keep my account", "quiet", stay)];
   }
 
   private signInWay(): HTMLElement {

@@ -3,7 +3,7 @@
 import type { Posted, ScoreRecord } from "../../kit/public.d.ts";
 import { countOf, formatValue, whoWins } from "../../panels/figures.ts";
 import { readConfig } from "../../shell/config.ts";
-import { type Child, el } from "../../shell/dom.ts";
+import { type Child, el, fitted } from "../../shell/dom.ts";
 import { isIndexed } from "./standing.ts";
 import type { Terms } from "./terms.ts";
 
@@ -43,7 +43,7 @@ export function scoreSummary(terms: Terms, record: ScoreRecord): HTMLElement {
   return el(
     "div",
     { class: "score" },
-    el("bdi", { class: "figure" }, formatValue(value, unit)),
+    fitted(el("bdi", { class: "figure" }, formatValue(value, unit, terms.decimals))),
     el(
       "dl",
       {},

@@ -68,11 +68,13 @@ function filled(record: ScoreRecord, game: GameRules): ScoreRecord {
 }
 
 function faultOf({ value, unit, higherIsBetter = true }: ScoreRecord, game: GameRules) {
-  if (value < (game.min ?? value)) return `\`value\` is at least ${String(game.min)}, not ${value}`;
-  if (value > (game.max ?? value)) return `\`value\` is at most ${String(game.max)}, not ${value}`;
+  if (value < (game.min ?? value))
+    return `\`value\` must be at least ${String(game.min)}, not ${value}`;
+  if (value > (game.max ?? value))
+    return `\`value\` must be at most ${String(game.max)}, not ${value}`;
   if (unit !== undefined && unit !== (game.unit ?? unit)) {
-    return `\`unit\` is ${JSON.stringify(game.unit)}, not ${JSON.stringify(unit)}`;
+    return `\`unit\` must be ${JSON.stringify(game.unit)}, not ${JSON.stringify(unit)}`;
   }
   const wanted = game.higherIsBetter ?? higherIsBetter;
-  return higherIsBetter === wanted ? null : `\`higherIsBetter\` is ${String(wanted)}`;
+  return higherIsBetter === wanted ? null : `\`higherIsBetter\` must be ${String(wanted)}`;
 }
