@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
 import { SITES } from "../../src/engine/catalog.ts";
 import { DAILY_SITE } from "../../src/engine/daily/calendar.ts";
-import * as kit from "../../src/kit/kit.ts";
+import type * as Source from "../../src/kit/kit.ts";
 import type * as Public from "../../src/kit/public.d.ts";
 import { KitError } from "../../src/kit/submit/errors.ts";
 import { recordFor } from "../../src/kit/submit/rules.ts";
@@ -10,6 +12,18 @@ import { keyOf } from "../../src/pages/submit/record-key.ts";
 import { wayBack } from "../../src/pages/submit/request.ts";
 import { applyRules, readAsk } from "../../src/pages/submit/terms.ts";
 import { COLLECTION } from "../../src/verify/fields.ts";
+
+// Bundled, since Node cannot import the board's stylesheet.
+const { outputFiles } = buildSync({
+  entryPoints: [fileURLToPath(new URL("../../src/kit/kit.ts", import.meta.url))],
+  define: { "import.meta.url": '"https://scores.example.com/kit.js"' },
+  loader: { ".css": "text" },
+  bundle: true,
+  format: "esm",
+  write: false,
+});
+const bundled = `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`;
+const kit = (await import(bundled)) as typeof Source;
 
 const WHEN = "2026-12-01T10:00:00.000Z";
 const SCORE = { site: "darts", game: "three", value: 60 };
