@@ -64,6 +64,7 @@ async def test_the_first_result_counts_in_every_view_however_a_later_one_is_date
     assert await counted(index) == set()
 
 
+@postgres_if_long
 async def test_editing_or_deleting_the_first_never_improves_it(index):
     await put(index, ANN, result(60), rkey="key")
     await put(index, ANN, result(30), rkey="key")

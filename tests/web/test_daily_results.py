@@ -97,7 +97,7 @@ async def test_dailies_make_a_streak_and_stay_off_the_lists(api):
     assert await api.get("/api/daily/streak", actor=ANN) == nothing
 
 
-@pytest.mark.slow
+@pytest.mark.long
 async def test_a_forged_first_result_and_a_deleted_account_leave_nothing(
     sqlite_service, fake_network
 ):
