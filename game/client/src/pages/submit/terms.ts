@@ -3,7 +3,7 @@
 import type { ScoreRecord } from "../../kit/public.d.ts";
 import { KitError } from "../../kit/submit/errors.ts";
 import { checkRecord, siteFor } from "../../kit/submit/rules.ts";
-import { call, type GameRules, post, queryString, type SiteManifest } from "../../network/api.ts";
+import { type GameRules, getManifest, post, type SiteManifest } from "../../network/api.ts";
 import { pause } from "../../shell/time.ts";
 
 /** What the player is shown, and what a press agrees to. */
@@ -29,8 +29,7 @@ export function readAsk(ask: Record<string, unknown>): Terms {
 
 /** Throws `ApiError`. */
 export async function fetchRules({ site, record }: Terms): Promise<Rules> {
-  const query = queryString({ site, game: record?.game ?? "" });
-  const read = () => call<SiteManifest>(`/api/manifest?${query}`, { cache: "no-cache" });
+  const read = () => getManifest(site, record?.game ?? "");
   let rules = await read();
   if (!rules.fetch || rules.manifest) return rules;
   // A domain's first score comes before anything else has made the instance look there.
@@ -72,7 +71,7 @@ function faultOf({ value, unit, higherIsBetter = true }: ScoreRecord, game: Game
     return `\`value\` must be at least ${String(game.min)}, not ${value}`;
   if (value > (game.max ?? value))
     return `\`value\` must be at most ${String(game.max)}, not ${value}`;
-  if (unit !== undefined && unit !== (game.unit ?? unit)) {
+  if (unit && unit !== (game.unit ?? unit)) {
     return `\`unit\` must be ${JSON.stringify(game.unit)}, not ${JSON.stringify(unit)}`;
   }
   const wanted = game.higherIsBetter ?? higherIsBetter;
