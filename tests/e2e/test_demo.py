@@ -168,7 +168,7 @@ def test_on_phones_a_daily_is_shared_a_ghost_is_raced_and_both_players_review_a_
         expect(daily.card.locator(".bar.own")).to_have_text("You")
         expect(daily.card).to_contain_text(re.compile("3 other results.*1 person you follow"))
         text, link = shared(one)
-        assert daily.card.locator(".final .figure").inner_text() + ", 1 guess" in text
+        assert re.search(f"{daily.card.locator('.final .figure').inner_text()}( s)?, 1 guess", text)
         other.goto(link)
         expect(other.get_by_role("button", name="Start the clock")).to_be_visible()
 

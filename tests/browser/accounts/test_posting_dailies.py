@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from devnet.playing import play_daily
+from devnet.waiting import wait_until
 from tests.browser.dailies import finished_day
 from tests.browser.posting import GET, PUT, cut_off, failing, posted, press, problem, sign_in
 from tests.browser.storage import plant
@@ -59,3 +60,7 @@ def test_the_first_result_is_posted_through_sign_in_and_is_never_overwritten(
     expect(posted(page)).to_be_visible()
     details = {record["value"]["game"]: record["value"]["detail"] for record in account.records()}
     assert details[earlier] == "guesses=0 late=1"
+
+    wait_until(lambda: earlier in server.get("/api/daily/streak", actor=account.did)["played"])
+    page.goto(f"{server.url}/player/")
+    expect(page.locator(".bests li")).to_have_text(["Orb Daily3 days2-day streak"])

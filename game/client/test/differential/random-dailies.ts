@@ -8,7 +8,7 @@ import type { Action } from "../../src/engine/rules.ts";
 import { certainCells } from "../../src/engine/solver/certain.ts";
 import { Stream } from "../../src/engine/streams.ts";
 import { Clock } from "../../src/play/clock.ts";
-import { DailySession } from "../../src/play/daily-session.ts";
+import { DailySession } from "../../src/play/daily/session.ts";
 import { verifyRecord } from "../../src/verify/verify.ts";
 
 const [games, ...dates] = process.argv.slice(2);

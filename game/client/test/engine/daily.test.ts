@@ -5,7 +5,7 @@ import { makeDaily } from "../../src/engine/daily/board.ts";
 import { beginsAt, endsAt, isDailyDate } from "../../src/engine/daily/calendar.ts";
 import { DailyReferee } from "../../src/engine/daily/rules.ts";
 import { prove } from "../../src/engine/proof.ts";
-import { DailySession } from "../../src/play/daily-session.ts";
+import { DailySession } from "../../src/play/daily/session.ts";
 import { vectors } from "./fixtures.ts";
 
 // The long differential test makes all of them.

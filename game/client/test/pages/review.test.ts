@@ -7,7 +7,7 @@ import { selectionsOf } from "../../src/pages/history/selections.ts";
 import { lessonOf, reviewOf } from "../../src/pages/review/reviewed.ts";
 import { tryAgain } from "../../src/pages/review/try-again.ts";
 import { Clock } from "../../src/play/clock.ts";
-import { DailySession } from "../../src/play/daily-session.ts";
+import { DailySession } from "../../src/play/daily/session.ts";
 import { readHistory, readPlayed } from "../../src/play/history/games.ts";
 import { keepGame, type Kind } from "../../src/play/history/keep.ts";
 import { SavedGames } from "../../src/play/saved-games.ts";

@@ -5,7 +5,7 @@ import { FIRST_DATE } from "../../engine/daily/calendar.ts";
 import { button } from "../../panels/buttons.ts";
 import { surfaceNoun } from "../../panels/figures.ts";
 import { surfaceIcon } from "../../panels/surface-icons.ts";
-import type { DailySession } from "../../play/daily-session.ts";
+import type { DailySession } from "../../play/daily/session.ts";
 import { addDays, msUntilTomorrow } from "../../play/daily/dates.ts";
 import { type Child, el } from "../../shell/dom.ts";
 import { operatorLinks } from "../../shell/page.ts";

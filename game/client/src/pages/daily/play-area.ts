@@ -4,7 +4,7 @@ import type { Game } from "../../engine/catalog.ts";
 import { dailyValue } from "../../engine/daily/calendar.ts";
 import type { Ruling } from "../../engine/referee.ts";
 import { actionFor, canHold } from "../../play/controls.ts";
-import type { DailySession } from "../../play/daily-session.ts";
+import type { DailySession } from "../../play/daily/session.ts";
 import type { DailyTable } from "../../play/daily/table.ts";
 import { Memory } from "../../play/memory.ts";
 import { el, setText } from "../../shell/dom.ts";

@@ -5,9 +5,9 @@ import { DailyReferee } from "../../engine/daily/rules.ts";
 import type { Row } from "../../network/api.ts";
 import { surfaceNoun } from "../../panels/figures.ts";
 import type { Message } from "../../panels/share/message.ts";
+import { timeInWords } from "../../panels/share/words.ts";
 import type { Day } from "../../play/daily/days.ts";
 import type { Session } from "../../play/session.ts";
-import { formatTime } from "../../shell/time.ts";
 import { parseDetail } from "../../verify/detail.ts";
 import { formatDay, guessCount, penalty } from "./words.ts";
 
@@ -46,7 +46,7 @@ export function resultOf(day: Day | undefined, posted: Row | null | undefined): 
 /** From the least eventful to the most. */
 const SQUARES = ["⬜", "🟦", "🟨", "💥"];
 const LEGEND =
-  "Each square is a tenth of your time: 🟦 digging, ⬜ thinking, 🟨 a guess, 💥 a mine.";
+  "Each square is a tenth of your time: 🟦\u00a0digging, ⬜\u00a0thinking, 🟨\u00a0a guess, 💥\u00a0a mine.";
 
 /** How a game went, a tenth of its time to a square. It names no cell. */
 export function courseOf({ surface, deal, moves, ms: whole }: Session): string {
@@ -72,7 +72,7 @@ export function shareMessage(
   const { value, guesses, late } = result;
   const day = formatDay(date, { day: "numeric", month: "short", year: "numeric" }, "en-GB");
   const figures = [
-    formatTime(value),
+    timeInWords(value),
     guesses === 0 ? "pure" : guesses && `${guessCount(guesses)} (${penalty(guesses)})`,
     late && "played later",
   ];

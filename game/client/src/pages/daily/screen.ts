@@ -13,7 +13,7 @@ import { Forge } from "../../play/forge.ts";
 import { keepGame } from "../../play/history/keep.ts";
 import { addressQuery, amendAddress } from "../../shell/address.ts";
 import { type Child, el, iconButton } from "../../shell/dom.ts";
-import { canReload, notLoaded } from "../../shell/missing-code.ts";
+import { canReload, notLoaded, SLOW_MS } from "../../shell/missing-code.ts";
 import { openPage, setTitle } from "../../shell/page.ts";
 import { ICONS } from "../game/icons.ts";
 import { Stage } from "../game/stage.ts";
@@ -135,13 +135,18 @@ export class DailyScreen implements PlayListener, ResultCommands {
     const { asked } = this;
     this.boardProblem = null;
     this.changed();
+    const slow = setTimeout(() => {
+      if (asked === this.asked) this.boardProblem = "The board is slow to load.";
+      this.changed();
+    }, SLOW_MS);
     try {
       const daily = await makeDaily(this.date, this.forge);
-      if (asked === this.asked) this.area.table = new DailyTable(daily);
+      if (asked === this.asked) this.area.table ??= new DailyTable(daily);
     } catch (error) {
       if (!(error instanceof NotLoaded)) reportError(error);
       if (asked === this.asked) this.boardProblem = notLoaded("The board");
     }
+    clearTimeout(slow);
     this.tick();
   }
 
@@ -263,8 +268,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
   }
 
   private standing(): [badge: string, meaning: string] {
-    if (this.area.table?.practice)
-      return ["Practice", "A board that you have finished cannot be posted again."];
+    if (this.area.table?.practice) return ["Practice", "Practice cannot be posted."];
     return daySlot(this.date).read()?.onTheDay
       ? ["Daily", "Everyone has this board. Your first finish is your result."]
       : ["Earlier day", NO_STREAK];
@@ -299,11 +303,9 @@ export class DailyScreen implements PlayListener, ResultCommands {
       if (cardKey !== this.cardKey) this.stage.showCard(kind, make());
       this.cardKey = cardKey;
     };
-    this.main.dataset.board = this.isPlaying
-      ? "playing"
-      : area.session || result?.local
-        ? "over"
-        : "none";
+    // A result leaves room for its board even before that is made, so that its card stays put.
+    const atRest = area.session || result?.local ? "over" : "none";
+    this.main.dataset.board = this.isPlaying ? "playing" : atRest;
     if (this.explaining) {
       show("how-to", [tapDigs], () => howToCard(game, tapDigs, () => this.closeHowTo()));
     } else if ("future" in asked) {
@@ -336,7 +338,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
 
   private startButtons(): Child[] {
     const days = button("Earlier days", "quiet days-button", () => this.showDays());
-    if (this.boardProblem) {
+    if (this.boardProblem && !this.area.table) {
       const retry = () =>
         void canReload().then((can) => (can ? location.reload() : this.makeBoard()));
       return [

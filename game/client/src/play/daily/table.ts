@@ -8,7 +8,7 @@ import { type ScoreRecord, toBase64 } from "../../network/record.ts";
 import type { Stored } from "../../shell/storage.ts";
 import { readReplay } from "../../verify/replay.ts";
 import { Clock } from "../clock.ts";
-import { DailySession } from "../daily-session.ts";
+import { DailySession } from "./session.ts";
 import { type Day, daySlot } from "./days.ts";
 
 /** A stored day's moves; none if they are damaged. */

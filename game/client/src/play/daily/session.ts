@@ -1,9 +1,9 @@
-import type { Daily } from "../engine/daily/board.ts";
-import { DAILY_SITE, dailyValue } from "../engine/daily/calendar.ts";
-import { DailyField, DailyReferee } from "../engine/daily/rules.ts";
-import { recordOf, type ScoreRecord } from "../network/record.ts";
-import type { Clock } from "./clock.ts";
-import { type Guess, Session } from "./session.ts";
+import type { Daily } from "../../engine/daily/board.ts";
+import { DAILY_SITE, dailyValue } from "../../engine/daily/calendar.ts";
+import { DailyField, DailyReferee } from "../../engine/daily/rules.ts";
+import { recordOf, type ScoreRecord } from "../../network/record.ts";
+import type { Clock } from "../clock.ts";
+import { type Guess, Session } from "../session.ts";
 
 /** One game of a daily. Its first move must be the dig of `deal.first`. */
 export class DailySession extends Session {
