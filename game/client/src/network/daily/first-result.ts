@@ -1,10 +1,11 @@
 /** An account holds one result for a day, and it is the first that was posted. */
 
 import { DAILY_SITE } from "../../engine/daily/calendar.ts";
+import { pause } from "../../shell/time.ts";
 import { putFirstScore } from "../account.ts";
+import { getLeaderboard } from "../api.ts";
 import { allParked, isWaiting, KEPT_PER_GAME, type Parked, parkedSlot } from "../parked.ts";
 import { recordKeyOf, type ScoreRecord, scoreUri } from "../record.ts";
-import { getSpread } from "./reads.ts";
 
 /** A post does not wait longer than this for an index that may be away. */
 const ASK_INDEX_MS = 3000;
@@ -35,7 +36,15 @@ export const isSameResult = (held: Partial<ScoreRecord>, { value, createdAt }: S
 /** Resolves to false, having written nothing, if the account has an earlier result for the day. */
 export async function putDaily(did: string, { rkey, record }: Parked): Promise<boolean> {
   // Another program may have posted under a key of its own, which only the index would know.
-  const known = await getSpread({ date: record.game, actor: did }, ASK_INDEX_MS).catch(() => null);
+  // Such a result counts even if it is only claimed.
+  const query = {
+    site: DAILY_SITE,
+    game: record.game,
+    actor: did,
+    trust: "claimed",
+    limit: 1,
+  } as const;
+  const known = await Promise.race([getLeaderboard(query).catch(() => null), pause(ASK_INDEX_MS)]);
   if (known?.you && known.you.uri !== scoreUri(did, rkey)) return false;
   return isSameResult(await putFirstScore(did, rkey, record), record);
 }

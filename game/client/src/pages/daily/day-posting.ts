@@ -1,7 +1,10 @@
 import { dailyKey, LONGEST_MS, parkDaily, SHORTEST_MS } from "../../network/daily/first-result.ts";
 import { readParked } from "../../network/parked.ts";
-import type { ScoreRecord } from "../../network/record.ts";
+import { type ScoreRecord, scoreUri } from "../../network/record.ts";
 import { mountPosting, type Slots } from "../../panels/posting.ts";
+import type { DayNews } from "./news.ts";
+
+const INDEXED_WITHIN_MS = 20_000;
 
 /** `offered` once the posting panel has taken over from the Post button. */
 export type PostingState = "possible" | "offered" | "posted" | "too-short" | "too-long" | "none";
@@ -11,6 +14,9 @@ export class DayPosting {
   private readonly panel: ReturnType<typeof mountPosting>;
   /** The key of the result that the panel has. */
   private offered: string | null = null;
+
+  /** When this page first knew the offered result to be posted; 0 if it was when the page opened. */
+  private postedAt: number | undefined;
 
   constructor(private readonly slots: Slots) {
     this.panel = mountPosting(slots);
@@ -28,6 +34,7 @@ export class DayPosting {
     const parked = readParked(rkey);
     if (parked && !parked.discarded && !parked.deleted) {
       this.offered = rkey;
+      this.postedAt = parked.uri ? 0 : undefined;
       this.panel.offerParked(rkey);
     } else if (this.offered) {
       this.offered = null;
@@ -37,9 +44,24 @@ export class DayPosting {
 
   async post(record: ScoreRecord): Promise<void> {
     this.offered = parkDaily(record);
+    this.postedAt = undefined;
     await this.panel.post(this.offered);
     // The Post button has gone, and the focus with it.
     this.slots.result.querySelector<HTMLElement>("input, button, a")?.focus();
+  }
+
+  /** Whether this account's post has had its time to reach the index, and is not counted there. */
+  isUncounted({ actor, spread, error }: DayNews): boolean {
+    const parked = this.offered && readParked(this.offered);
+    if (!actor || !parked || parked.deleted || parked.uri !== scoreUri(actor, parked.rkey))
+      return false;
+    this.postedAt ??= Date.now();
+    return (
+      !error &&
+      spread?.pending === 0 &&
+      !spread.you &&
+      Date.now() - this.postedAt > INDEXED_WITHIN_MS
+    );
   }
 
   /** Of this browser's own result. `isIndexed` is whether the index has it from this account. */

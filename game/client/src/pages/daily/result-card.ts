@@ -34,6 +34,7 @@ export interface ResultState {
   review: string | undefined;
   /** Whether the result will be gone with the page. */
   unsaved: boolean;
+  uncounted: boolean;
   hasBoard: boolean;
 }
 
@@ -128,7 +129,7 @@ export class ResultCard {
   }
 }
 
-function caveatsOf({ result, posting, unsaved }: ResultState): (string | false)[] {
+function caveatsOf({ result, posting, unsaved, uncounted }: ResultState): (string | false)[] {
   const { local, displaced, late } = result;
   return [
     displaced !== undefined &&
@@ -136,6 +137,8 @@ function caveatsOf({ result, posting, unsaved }: ResultState): (string | false)[
     !local && displaced === undefined && "You posted this result from elsewhere.",
     late && NO_STREAK,
     posting === "posted" && "It has been posted.",
+    uncounted &&
+      "This server has not counted it so far. If you posted and deleted a slower result, it never will.",
     posting === "too-short" && "It is too short to be posted.",
     posting === "too-long" && "A result of over a year cannot be posted.",
     unsaved && "Storage is blocked or full, so it lasts only until you leave the page.",

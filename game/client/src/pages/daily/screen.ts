@@ -290,6 +290,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
       shared,
       review: review ?? undefined,
       unsaved,
+      uncounted: this.posting.isUncounted(news),
       hasBoard: table !== null,
       posting: record ? this.posting.stateOf(record, Boolean(news.spread?.you)) : "none",
     };
