@@ -1,7 +1,6 @@
 /** The check of another game's score, which has no board: only its site's rules and keys. */
 
 import type { SiteManifest } from "../../../network/api.ts";
-import { explainCode } from "../../../panels/reasons.ts";
 import type { JsonObject } from "../../../verify/json.ts";
 import { judgeByManifest } from "../../../verify/manifest.ts";
 import type { RecordVerdict } from "../../../verify/verdict.ts";
@@ -28,7 +27,7 @@ export async function checkBySite(
   const isRejected = verdict.trust === "rejected";
   const kept = "The game has none here, and the score keeps the rules in its site's manifest.";
   const board: Finding = isRejected
-    ? ["failed", explainCode(verdict.reason ?? "")]
+    ? ["failed", "The score breaks a rule in its site's manifest."]
     : game
       ? ["passed", kept]
       : ["absent", "The site's manifest has no rules for that game."];
