@@ -12,6 +12,8 @@ WORKERS ?= 4
 PYTEST := $(BIN)/pytest -n $(WORKERS) --dist loadfile --no-loadscope-reorder -rfEs
 SIDE_BY_SIDE := --jobs 3 --no-print-directory
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --only-binary :all:
+# Most installed modules are never imported, so a checkout that is used once compiles none ahead.
+PIP_INSTALL += $(if $(CI),--no-compile)
 LOCK := $(BIN)/uv pip compile --quiet --universal --generate-hashes --python-version 3.11 \
 	--no-header --no-annotate pyproject.toml --group build
 
