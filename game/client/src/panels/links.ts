@@ -3,7 +3,7 @@
 import { findGame, isSite } from "../engine/catalog.ts";
 import { type LeaderboardKey, queryString, type Score } from "../network/api.ts";
 import { readable } from "../shell/address.ts";
-import type { View } from "./leaderboard-view.ts";
+import type { View } from "./leaderboard/view.ts";
 
 export const replayUrl = (uri: string) => `/replay/?uri=${readable(encodeURIComponent(uri))}`;
 

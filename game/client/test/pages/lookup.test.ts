@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { explainMiss, ownLeaderboard, readAsked } from "../../src/pages/boards/lookup.ts";
 import { meantBy } from "../../src/pages/not-found/destinations.ts";
-import { readView } from "../../src/panels/leaderboard-view.ts";
+import { readView } from "../../src/panels/leaderboard/view.ts";
 
 const asked = (query: string) => readAsked(new URLSearchParams(query));
 const GAMES = [

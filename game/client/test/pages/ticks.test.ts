@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ticks } from "../../src/panels/ticks.ts";
+import { ticks } from "../../src/panels/chart/ticks.ts";
 
 test("times get a clock's round numbers", () => {
   assert.deepEqual(ticks(41_000, 131_000, "ms"), [30_000, 60_000, 90_000, 120_000, 150_000]);

@@ -12,13 +12,13 @@ import {
 import { watchLeaderboard } from "../../network/live.ts";
 import { leaderboardName, scaleName } from "../../panels/figures.ts";
 import { term } from "../../panels/glossary.ts";
-import { filtersOf, readView } from "../../panels/leaderboard-view.ts";
-import { Leaderboard } from "../../panels/leaderboard.ts";
+import { filtersOf, readView } from "../../panels/leaderboard/view.ts";
+import { Leaderboard } from "../../panels/leaderboard/leaderboard.ts";
 import { leaderboardUrl } from "../../panels/links.ts";
 import { pageNotice, retryButton } from "../../panels/notice.ts";
-import { Place } from "../../panels/place.ts";
+import { ScrollKeeper } from "../../panels/scroll.ts";
 import { playLink } from "../../panels/play-link.ts";
-import { mountPosting } from "../../panels/posting.ts";
+import { mountPosting } from "../../panels/posting/posting.ts";
 import { addressQuery, amendAddress } from "../../shell/address.ts";
 import { el, fill } from "../../shell/dom.ts";
 import "./boards.css";
@@ -55,12 +55,12 @@ const leaderboard = new Leaderboard({
   filtered: (key, view) => step(leaderboardUrl(key, view)),
   lengthened: ({ rows }) => amendAddress({ rows }),
   drawn: (page) => {
-    place.restore();
+    scrollKeeper.restore();
     if (page) showLooks(page);
   },
 });
 leaderboard.element.querySelector("header")?.after(play);
-const place = new Place(leaderboard.list);
+const scrollKeeper = new ScrollKeeper(leaderboard.list);
 const directory = new Directory((key) => {
   step(leaderboardUrl(key, filtersOf(readView(addressQuery()))));
   showLeaderboard(key);
@@ -77,7 +77,7 @@ function leave(): AbortSignal {
 /** Makes a step for Back to undo, unless it would lead nowhere, as a double tap's does. */
 function step(url: string): void {
   if (url !== location.pathname + location.search) history.pushState(null, "", url);
-  place.read();
+  scrollKeeper.read();
 }
 
 function showLeaderboard(key: LeaderboardKey & Partial<Looks>): void {
@@ -185,6 +185,6 @@ openPage().append(
 mountPosting({ account, result: el("div") });
 void openAddress();
 addEventListener("popstate", () => {
-  place.read();
+  scrollKeeper.read();
   void openAddress();
 });

@@ -5,7 +5,7 @@ import {
   type LeaderboardKey,
   type Score,
 } from "../../network/api.ts";
-import { Chart } from "../../panels/chart.ts";
+import { Chart } from "../../panels/chart/chart.ts";
 import { formatDate, nameOf } from "../../panels/figures.ts";
 import { replayUrl } from "../../panels/links.ts";
 import { verifiedName } from "../../panels/people.ts";

@@ -1,7 +1,7 @@
 import { dailyKey, LONGEST_MS, parkDaily, SHORTEST_MS } from "../../network/daily/first-result.ts";
 import { readParked } from "../../network/parked.ts";
 import { type ScoreRecord, scoreUri } from "../../network/record.ts";
-import { mountPosting, type Slots } from "../../panels/posting.ts";
+import { mountPosting, type Slots } from "../../panels/posting/posting.ts";
 import type { DayNews } from "./news.ts";
 
 const INDEXED_WITHIN_MS = 20_000;

@@ -2,7 +2,7 @@
 
 import { describeFailure, type Row } from "../../network/api.ts";
 import { formatValue } from "../../panels/figures.ts";
-import "../../panels/leaderboard.css";
+import "../../panels/leaderboard/leaderboard.css";
 import { playerUrl, replayUrl } from "../../panels/links.ts";
 import { avatar, displayName, verifiedName } from "../../panels/people.ts";
 import { el } from "../../shell/dom.ts";

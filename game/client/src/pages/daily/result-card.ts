@@ -1,7 +1,7 @@
 import { GUESS_MS } from "../../engine/daily/calendar.ts";
 import { button } from "../../panels/buttons.ts";
 import { avatar } from "../../panels/people.ts";
-import { NOT_A_POST } from "../../panels/posting.ts";
+import { NOT_A_POST } from "../../panels/posting/posting.ts";
 import { msUntilTomorrow } from "../../play/daily/dates.ts";
 import { type Child, el, fill, setText } from "../../shell/dom.ts";
 import { formatTime } from "../../shell/time.ts";

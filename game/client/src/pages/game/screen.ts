@@ -9,7 +9,7 @@ import type { Ruling } from "../../engine/referee.ts";
 import type { Field } from "../../engine/rules.ts";
 import { nameOf, surfaceNoun } from "../../panels/figures.ts";
 import { GLOSSARY } from "../../panels/glossary.ts";
-import { mountLeaderboard } from "../../panels/leaderboard.ts";
+import { mountLeaderboard } from "../../panels/leaderboard/leaderboard.ts";
 import { actionFor, canHold } from "../../play/controls.ts";
 import { Dealer } from "../../play/dealer.ts";
 import { Forge } from "../../play/forge.ts";

@@ -3,7 +3,7 @@
 import { openPage } from "../../shell/page.ts";
 import { countOf } from "../../panels/figures.ts";
 import { pageNotice } from "../../panels/notice.ts";
-import { TROUBLES } from "../../panels/past-games/words.ts";
+import { TROUBLES } from "../../panels/past-game.ts";
 import { readHistory, storageTrouble, type Summary } from "../../play/history/games.ts";
 import { addressQuery, amendAddress } from "../../shell/address.ts";
 import { el, fill, setText, showInOrder } from "../../shell/dom.ts";

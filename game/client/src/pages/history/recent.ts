@@ -1,6 +1,6 @@
 import { formatDate } from "../../panels/figures.ts";
 import { MoreButton } from "../../panels/more.ts";
-import { boardOf, kindBadge, outcomeOf, timeOf } from "../../panels/past-games/words.ts";
+import { boardOf, kindBadge, outcomeOf, timeOf } from "../../panels/past-game.ts";
 import { idsWithMoves, type Summary } from "../../play/history/games.ts";
 import { reviewAddress } from "../../play/history/keep.ts";
 import { addressQuery, amendAddress, wholeNumber } from "../../shell/address.ts";

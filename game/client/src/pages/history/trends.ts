@@ -1,6 +1,6 @@
-import { Plot } from "../../panels/chart.ts";
+import { Plot } from "../../panels/chart/chart.ts";
 import { formatDate } from "../../panels/figures.ts";
-import { boardOf } from "../../panels/past-games/words.ts";
+import { boardOf } from "../../panels/past-game.ts";
 import { stats } from "../../panels/stats.ts";
 import type { Summary } from "../../play/history/games.ts";
 import { reviewAddress } from "../../play/history/keep.ts";

@@ -1,9 +1,9 @@
 /** Shows one screen, and carries its decisions through: ask, send, say what happened, read anew. */
 
 import { ApiError, type Decision } from "../../network/api.ts";
-import { Drafts } from "../../panels/drafts.ts";
+import { Drafts } from "../../panels/sheet/drafts.ts";
 import { retryButton } from "../../panels/notice.ts";
-import { askForReason, type Reply } from "../../panels/sheet.ts";
+import { askForReason, type Reply } from "../../panels/sheet/sheet.ts";
 import { recall, remember } from "../../shell/address.ts";
 import { type Child, el } from "../../shell/dom.ts";
 import { decide } from "./calls.ts";

@@ -2,7 +2,7 @@
 
 import type { BoardChoice, Decision, Dossier, Evidence, MaskPart } from "../../network/api.ts";
 import { verifiedName } from "../../panels/people.ts";
-import type { Question } from "../../panels/sheet.ts";
+import type { Question } from "../../panels/sheet/sheet.ts";
 import type { Ruling } from "./calls.ts";
 import { boardsName, deed, PARTS, scoreName, targetOf } from "./words.ts";
 

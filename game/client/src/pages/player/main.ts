@@ -1,4 +1,4 @@
-/** A player's bests, ranks, progress and history. On their own page they can delete scores. */
+/** A player's bests, ranks, progress and posted scores. On their own page they can delete one. */
 
 import { openPage, setTitle } from "../../shell/page.ts";
 import { DAILY_SITE } from "../../engine/daily/calendar.ts";
@@ -11,14 +11,14 @@ import { byGame } from "../../panels/game-order.ts";
 import { playerUrl } from "../../panels/links.ts";
 import { pageNotice, retryButton } from "../../panels/notice.ts";
 import { avatar, displayName, verifiedName } from "../../panels/people.ts";
-import { Place } from "../../panels/place.ts";
-import { mountPosting } from "../../panels/posting.ts";
-import { handleField } from "../../panels/sign-in.ts";
+import { ScrollKeeper } from "../../panels/scroll.ts";
+import { mountPosting } from "../../panels/posting/posting.ts";
+import { handleField } from "../../panels/posting/sign-in.ts";
 import { addressQuery, amendAddress } from "../../shell/address.ts";
 import { el, fill, setText } from "../../shell/dom.ts";
 import { bestCard } from "./bests.ts";
 import { DailyCard } from "./daily-card.ts";
-import { History } from "./history.ts";
+import { PostedScores } from "./posted.ts";
 import "./player.css";
 import { ProgressChart } from "./progress.ts";
 import { awaitIndex, readPlayer } from "./reading.ts";
@@ -43,8 +43,8 @@ const head = el("header", { class: "player-head" });
 const bests = el("ul", { class: "bests", "aria-label": "Bests" });
 const daily = new DailyCard();
 const progress = new ProgressChart();
-const history = new History(showMore);
-const place = new Place(history.list);
+const posted = new PostedScores(showMore);
+const scrollKeeper = new ScrollKeeper(posted.list);
 
 const named = addressQuery().get("actor")?.trim();
 const chosenActor = () => (named ? parseActor(named) : currentAccount()?.did);
@@ -93,7 +93,7 @@ async function showMore(): Promise<void> {
   const rows = PAGE_ROWS * (Math.ceil(start.history.length / PAGE_ROWS) + 1);
   amendAddress({ rows });
   const longer = await readPlayer(start.did, rows, start);
-  if (shown === start) showHistory(longer);
+  if (shown === start) showPosted(longer);
   else await refresh();
 }
 
@@ -127,14 +127,14 @@ function show(player: PlayerPage): void {
   if (playsDaily) void daily.show(player.did);
   fill(bests, playsDaily && daily.element, ...player.bests.toSorted(byGame).map(bestCard));
   progress.show(player);
-  showHistory(player);
-  if (!content.contains(head)) fill(content, head, bests, progress.element, history.element);
-  place.restore();
+  showPosted(player);
+  if (!content.contains(head)) fill(content, head, bests, progress.element, posted.element);
+  scrollKeeper.restore();
 }
 
-function showHistory(player: PlayerPage): void {
+function showPosted(player: PlayerPage): void {
   shown = player;
-  history.show({ ...player, history: player.history.filter(({ uri }) => !deleted.has(uri)) });
+  posted.show({ ...player, history: player.history.filter(({ uri }) => !deleted.has(uri)) });
 }
 
 async function follow(event: ScoreChange): Promise<void> {
@@ -143,7 +143,7 @@ async function follow(event: ScoreChange): Promise<void> {
   if (![did, did === own?.did && own.handle].includes(shown?.did ?? actor ?? "")) return;
   if (change === "deleted") deleted.add(uri);
   else deleted.delete(uri);
-  if (shown) showHistory(shown);
+  if (shown) showPosted(shown);
   const waiting = new AbortController();
   awaited.get(uri)?.abort();
   awaited.set(uri, waiting);
@@ -177,7 +177,7 @@ onScoreChange((event) => void follow(event));
 onAccountChange(() => {
   const before = actor;
   actor = chosenActor();
-  if (shown && actor === before) showHistory(shown);
+  if (shown && actor === before) showPosted(shown);
   void (actor === before ? refresh() : open());
 });
 mountPosting({ account, result: el("div") });

@@ -6,7 +6,7 @@ import {
   type Score,
 } from "../../network/api.ts";
 import { MOST_PAGE_ROWS } from "../../network/paging.ts";
-import { Chart } from "../../panels/chart.ts";
+import { Chart } from "../../panels/chart/chart.ts";
 import { choice } from "../../panels/choice.ts";
 import { leaderboardName, formatDate, formatValue, scaleName } from "../../panels/figures.ts";
 import { byGame } from "../../panels/game-order.ts";

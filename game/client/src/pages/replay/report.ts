@@ -7,10 +7,10 @@ import {
   post,
   type ReportReceipt,
 } from "../../network/api.ts";
-import { Drafts } from "../../panels/drafts.ts";
+import { Drafts } from "../../panels/sheet/drafts.ts";
 import { formatScore } from "../../panels/figures.ts";
 import { verifiedName } from "../../panels/people.ts";
-import { askForReason } from "../../panels/sheet.ts";
+import { askForReason } from "../../panels/sheet/sheet.ts";
 
 const drafts = new Drafts("report-drafts");
 

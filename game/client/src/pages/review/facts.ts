@@ -2,7 +2,7 @@
 
 import { dailyValue } from "../../engine/daily/calendar.ts";
 import { formatDate } from "../../panels/figures.ts";
-import { boardOf, kindBadge, outcomeOf, timeOf } from "../../panels/past-games/words.ts";
+import { boardOf, kindBadge, outcomeOf, timeOf } from "../../panels/past-game.ts";
 import { stats } from "../../panels/stats.ts";
 import type { Summary } from "../../play/history/games.ts";
 import { paceOf } from "../../play/history/trends.ts";

@@ -3,7 +3,7 @@
 import { openPage, setTitle } from "../../shell/page.ts";
 import { NotLoaded } from "../../engine/errors.ts";
 import { pageNotice, retryButton } from "../../panels/notice.ts";
-import { boardOf, outcomeOf, TROUBLES } from "../../panels/past-games/words.ts";
+import { boardOf, outcomeOf, TROUBLES } from "../../panels/past-game.ts";
 import { readPlayed, readSummary, storageTrouble } from "../../play/history/games.ts";
 import { addressQuery } from "../../shell/address.ts";
 import { el, fill } from "../../shell/dom.ts";

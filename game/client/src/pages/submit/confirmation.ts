@@ -12,7 +12,7 @@ import { type Account, currentAccount, onAccountChange, signIn } from "../../net
 import { asProblem, Problem, UnknownOutcome } from "../../network/problems.ts";
 import { busyButton, button } from "../../panels/buttons.ts";
 import { verifiedName } from "../../panels/people.ts";
-import { signInForm } from "../../panels/sign-in.ts";
+import { signInForm } from "../../panels/posting/sign-in.ts";
 import { type Child, el, fill } from "../../shell/dom.ts";
 import type { Ending } from "./ending.ts";
 import type { Line } from "./line.ts";

@@ -2,7 +2,7 @@
 
 import { readConfig } from "../../shell/config.ts";
 import { el, setText } from "../../shell/dom.ts";
-import { openSheet } from "../sheet-frame.ts";
+import { openSheet } from "../sheet/frame.ts";
 import { composeUrl, type Message, withLink } from "./message.ts";
 import "./share.lazy.css";
 

@@ -1,6 +1,6 @@
 import { onDemand } from "../../../engine/on-demand.ts";
 import { currentAccount, onAccountChange } from "../../../network/account.ts";
-import { mountPosting, type OfferedState } from "../../../panels/posting.ts";
+import { mountPosting, type OfferedState } from "../../../panels/posting/posting.ts";
 import { keepGame } from "../../../play/history/keep.ts";
 import type { Memory } from "../../../play/memory.ts";
 import type { Session } from "../../../play/session.ts";

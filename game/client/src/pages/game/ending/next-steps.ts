@@ -1,4 +1,4 @@
-import type { OfferedState } from "../../../panels/posting.ts";
+import type { OfferedState } from "../../../panels/posting/posting.ts";
 import { permalink } from "../../../play/permalink.ts";
 import type { Session } from "../../../play/session.ts";
 import { readConfig } from "../../../shell/config.ts";

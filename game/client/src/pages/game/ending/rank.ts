@@ -1,7 +1,7 @@
 import type { Game } from "../../../engine/catalog.ts";
 import { currentAccount } from "../../../network/account.ts";
 import { getLeaderboard } from "../../../network/api.ts";
-import type { OfferedState } from "../../../panels/posting.ts";
+import type { OfferedState } from "../../../panels/posting/posting.ts";
 import { UNRANKED } from "../../../panels/verdicts.ts";
 import { whyUnranked } from "../../../play/ranking.ts";
 import type { Session } from "../../../play/session.ts";

@@ -7,7 +7,7 @@ const SETTLE_MS = 200;
  * How far a visitor has scrolled through a list. The browser cannot restore that itself, because
  * the rows arrive after the page. The address names the top row, as `at`.
  */
-export class Place {
+export class ScrollKeeper {
   private awaited: { at: number; top: number } | null = null;
   private timer: number | undefined;
 
@@ -21,7 +21,7 @@ export class Place {
     this.read();
   }
 
-  /** Notes the place of the current history entry, for `restore` to go to. */
+  /** Notes how far the current history entry was scrolled, for `restore` to go to. */
   read(): void {
     clearTimeout(this.timer);
     const at = wholeNumber(addressQuery(), "at");

@@ -1,15 +1,15 @@
 /** Signing in and out, and taking each pure clear from parked to posted. */
 
-import { isPostableTime } from "../engine/catalog.ts";
-import { onDemand } from "../engine/on-demand.ts";
+import { isPostableTime } from "../../engine/catalog.ts";
+import { onDemand } from "../../engine/on-demand.ts";
 import {
   currentAccount,
   finishSignIn,
   finishSignOuts,
   onAccountChange,
   signOut,
-} from "../network/account.ts";
-import { reportWin } from "../network/finishing.ts";
+} from "../../network/account.ts";
+import { reportWin } from "../../network/finishing.ts";
 import {
   allParked,
   deadlineOf,
@@ -21,18 +21,18 @@ import {
   readParked,
   timeToPost,
   witnessOf,
-} from "../network/parked.ts";
-import { Problem } from "../network/problems.ts";
-import type { Clear } from "../network/record.ts";
-import { onScoreChange } from "../network/score-changes.ts";
-import { type Child, el, fill, setText } from "../shell/dom.ts";
-import { notLoaded, promptly } from "../shell/missing-code.ts";
-import { signInAnswer } from "../shell/return-address.ts";
-import { busyButton, button } from "./buttons.ts";
-import { countOf } from "./figures.ts";
-import { playerUrl } from "./links.ts";
+} from "../../network/parked.ts";
+import { Problem } from "../../network/problems.ts";
+import type { Clear } from "../../network/record.ts";
+import { onScoreChange } from "../../network/score-changes.ts";
+import { type Child, el, fill, setText } from "../../shell/dom.ts";
+import { notLoaded, promptly } from "../../shell/missing-code.ts";
+import { signInAnswer } from "../../shell/return-address.ts";
+import { busyButton, button } from "../buttons.ts";
+import { countOf } from "../figures.ts";
+import { playerUrl } from "../links.ts";
 import type { ParkedTime } from "./parked-time.ts";
-import { verifiedName } from "./people.ts";
+import { verifiedName } from "../people.ts";
 import "./posting.css";
 import { signInForm } from "./sign-in.ts";
 

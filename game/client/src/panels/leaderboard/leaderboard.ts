@@ -1,20 +1,20 @@
 /** One live leaderboard with its filters, beside a game or on a page of its own. */
 
-import { findGame, type Game } from "../engine/catalog.ts";
-import { currentAccount, onAccountChange } from "../network/account.ts";
+import { findGame, type Game } from "../../engine/catalog.ts";
+import { currentAccount, onAccountChange } from "../../network/account.ts";
 import {
   type ApiError,
   describeFailure,
   type LeaderboardKey,
   type LeaderboardPage,
   type LeaderboardQuery,
-} from "../network/api.ts";
-import { watchLeaderboard } from "../network/live.ts";
-import { type Standings, StandingsLoader } from "../network/standings.ts";
-import { witnessedFirst } from "../network/witnessed-first.ts";
-import { el, fill, setText } from "../shell/dom.ts";
-import { segmented } from "../shell/segmented.ts";
-import { LeaderboardRows } from "./leaderboard-rows.ts";
+} from "../../network/api.ts";
+import { watchLeaderboard } from "../../network/live.ts";
+import { type Standings, StandingsLoader } from "../../network/standings.ts";
+import { witnessedFirst } from "../../network/witnessed-first.ts";
+import { el, fill, setText } from "../../shell/dom.ts";
+import { segmented } from "../../shell/segmented.ts";
+import { LeaderboardRows } from "./rows.ts";
 import {
   CIRCLES,
   DEFAULTS,
@@ -28,12 +28,12 @@ import {
   TABS,
   type View,
   withoutDefaults,
-} from "./leaderboard-view.ts";
-import { choice } from "./choice.ts";
-import { leaderboardName, countOf, whoWins } from "./figures.ts";
+} from "./view.ts";
+import { choice } from "../choice.ts";
+import { leaderboardName, countOf, whoWins } from "../figures.ts";
 import "./leaderboard.css";
-import { leaderboardUrl } from "./links.ts";
-import { MoreButton } from "./more.ts";
+import { leaderboardUrl } from "../links.ts";
+import { MoreButton } from "../more.ts";
 
 export type LeaderboardChoice = Pick<LeaderboardKey, "site" | "game"> & Partial<LeaderboardKey>;
 

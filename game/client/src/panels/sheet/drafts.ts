@@ -1,4 +1,4 @@
-import { Stored } from "../shell/storage.ts";
+import { Stored } from "../../shell/storage.ts";
 
 type Draft = [key: string, text: string];
 

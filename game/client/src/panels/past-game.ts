@@ -1,11 +1,11 @@
 /** A game of the history as text, for its row and for its review. */
 
-import { dailyValue } from "../../engine/daily/calendar.ts";
-import type { Summary } from "../../play/history/games.ts";
-import { isPure } from "../../play/history/trends.ts";
-import { el } from "../../shell/dom.ts";
-import { formatTime } from "../../shell/time.ts";
-import { leaderboardName } from "../figures.ts";
+import { dailyValue } from "../engine/daily/calendar.ts";
+import type { Summary } from "../play/history/games.ts";
+import { isPure } from "../play/history/trends.ts";
+import { el } from "../shell/dom.ts";
+import { formatTime } from "../shell/time.ts";
+import { leaderboardName } from "./figures.ts";
 
 export const TROUBLES = {
   blocked: "This browser blocks storage, so it keeps no games.",

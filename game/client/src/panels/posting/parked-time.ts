@@ -1,8 +1,8 @@
 /** One parked clear: what is known of its witness, and what the player can do with it next. */
 
-import { currentAccount } from "../network/account.ts";
-import { isDaily } from "../network/daily/first-result.ts";
-import { catchUp, postParked, type Wish } from "../network/outbox.ts";
+import { currentAccount } from "../../network/account.ts";
+import { isDaily } from "../../network/daily/first-result.ts";
+import { catchUp, postParked, type Wish } from "../../network/outbox.ts";
 import {
   deadlineOf,
   isWaiting,
@@ -12,17 +12,17 @@ import {
   timeToPost,
   updateParked,
   witnessOf,
-} from "../network/parked.ts";
-import { asProblem, type Problem } from "../network/problems.ts";
-import { type Child, el } from "../shell/dom.ts";
-import { type Segmented, segmented } from "../shell/segmented.ts";
-import { formatTime } from "../shell/time.ts";
-import { busyButton, button } from "./buttons.ts";
-import { leaderboardName } from "./figures.ts";
-import { replayUrl } from "./links.ts";
+} from "../../network/parked.ts";
+import { asProblem, type Problem } from "../../network/problems.ts";
+import { type Child, el } from "../../shell/dom.ts";
+import { type Segmented, segmented } from "../../shell/segmented.ts";
+import { formatTime } from "../../shell/time.ts";
+import { busyButton, button } from "../buttons.ts";
+import { leaderboardName } from "../figures.ts";
+import { replayUrl } from "../links.ts";
 import { signInForm } from "./sign-in.ts";
-import { explainCode } from "./reasons.ts";
-import { trustBadge } from "./verdicts.ts";
+import { explainCode } from "../reasons.ts";
+import { trustBadge } from "../verdicts.ts";
 
 const muted = (text: string) => el("p", { class: "muted" }, text);
 

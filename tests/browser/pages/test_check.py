@@ -16,7 +16,7 @@ from tests.browser.community import Community, days_ago
 SEAM, SCORE = "pure-12x12-22", "**/api/score?*"
 TORUS = next(game.id for game in GAMES.values() if game.surface == "torus")
 AGREES, DIFFERS = "Your browser agrees with the server.", "differs from what the server says"
-VECTORS = Path(__file__).parents[1] / "vectors" / "verdicts.jsonl"
+VECTORS = Path(__file__).parents[2] / "vectors" / "verdicts.jsonl"
 
 JUDGE_ALL = """async (orders) => {
   const url = document.querySelector("meta[name=judge-worker]").content;

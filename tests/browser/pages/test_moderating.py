@@ -1,7 +1,6 @@
 """The page at /mod/ on a phone, when things go wrong, and the Report button that feeds it."""
 
 import json
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -22,6 +21,7 @@ from tests.browser.moderating import (
     operate,
     start_deciding,
 )
+from tests.browser.storage import read_sample
 
 SEAM = "pure-12x12-22"
 MARKUP = '<img src=x onerror="document.title=1">' + "W" * 20
@@ -208,7 +208,7 @@ def test_masks_bans_and_boards_are_decided_and_undone_from_the_log(new_page, com
 @pytest.mark.long
 def test_a_draft_that_an_earlier_release_kept_is_read(new_page, community):
     page = signed_in(new_page, community, "Kim", "?actor=did:web:player.example.com")
-    sample = json.loads(Path(__file__).with_name("storage-drafts.json").read_text())
+    sample = read_sample("storage-drafts.json")
     for key, value in sample.items():
         page.evaluate("([key, text]) => localStorage.setItem(key, text)", [key, json.dumps(value)])
     button(page, "Ban").tap()

@@ -1,8 +1,8 @@
 /** The filters of a leaderboard, and how an address spells them. */
 
-import { parseActor } from "../network/actor.ts";
-import { queryString } from "../network/api.ts";
-import { rowsIn } from "../network/paging.ts";
+import { parseActor } from "../../network/actor.ts";
+import { queryString } from "../../network/api.ts";
+import { rowsIn } from "../../network/paging.ts";
 
 export const TABS = [
   ["witnessed", "Witnessed"],

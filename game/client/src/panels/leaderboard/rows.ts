@@ -1,10 +1,10 @@
-import { DAILY_SITE } from "../engine/daily/calendar.ts";
-import type { LeaderboardPage, Row } from "../network/api.ts";
-import { el, setText, showInOrder } from "../shell/dom.ts";
-import { formatDate, formatPace, formatValue } from "./figures.ts";
-import { playerUrl, replayUrl } from "./links.ts";
-import { avatar, displayName, verifiedName } from "./people.ts";
-import { reviewedMark, trustBadge } from "./verdicts.ts";
+import { DAILY_SITE } from "../../engine/daily/calendar.ts";
+import type { LeaderboardPage, Row } from "../../network/api.ts";
+import { el, setText, showInOrder } from "../../shell/dom.ts";
+import { formatDate, formatPace, formatValue } from "../figures.ts";
+import { playerUrl, replayUrl } from "../links.ts";
+import { avatar, displayName, verifiedName } from "../people.ts";
+import { reviewedMark, trustBadge } from "../verdicts.ts";
 
 const UNWITNESSED = "Unwitnessed times, which can be made up:";
 

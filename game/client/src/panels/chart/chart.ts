@@ -1,11 +1,11 @@
 /** Values over time, as dots and a line. */
 
-import type { LeaderboardKey, Looks, Score } from "../network/api.ts";
-import { el, fill, svg } from "../shell/dom.ts";
-import { formatTime } from "../shell/time.ts";
+import type { LeaderboardKey, Looks, Score } from "../../network/api.ts";
+import { el, fill, svg } from "../../shell/dom.ts";
+import { formatTime } from "../../shell/time.ts";
 import "./chart.css";
-import { formatValue } from "./figures.ts";
-import { replayUrl } from "./links.ts";
+import { formatValue } from "../figures.ts";
+import { replayUrl } from "../links.ts";
 import { ticks } from "./ticks.ts";
 
 const HEIGHT = 210;

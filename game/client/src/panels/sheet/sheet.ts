@@ -1,8 +1,8 @@
 /** A dialog that asks for a reason before something is done. */
 
-import { el, setText } from "../shell/dom.ts";
+import { el, setText } from "../../shell/dom.ts";
 import type { Drafts } from "./drafts.ts";
-import { openSheet } from "./sheet-frame.ts";
+import { openSheet } from "./frame.ts";
 
 export interface Question {
   /** Names the draft. */

@@ -1,7 +1,7 @@
-import { currentAccount, signIn, signInObstacle } from "../network/account.ts";
-import { asProblem } from "../network/problems.ts";
-import { el, setText } from "../shell/dom.ts";
-import { operatorLinks } from "../shell/page.ts";
+import { currentAccount, signIn, signInObstacle } from "../../network/account.ts";
+import { asProblem } from "../../network/problems.ts";
+import { el, setText } from "../../shell/dom.ts";
+import { operatorLinks } from "../../shell/page.ts";
 import "./posting.css";
 
 /** A box for a handle, as people type them. */

@@ -4,7 +4,7 @@ import { Problem } from "../../network/problems.ts";
 import { leaderboardName, formatDate, formatScore } from "../../panels/figures.ts";
 import { replayUrl } from "../../panels/links.ts";
 import { MoreButton } from "../../panels/more.ts";
-import { signInForm } from "../../panels/sign-in.ts";
+import { signInForm } from "../../panels/posting/sign-in.ts";
 import { explainCode } from "../../panels/reasons.ts";
 import { reviewedMark, trustBadge } from "../../panels/verdicts.ts";
 import { el, fill, iconButton, setText, showInOrder } from "../../shell/dom.ts";
@@ -12,7 +12,7 @@ import { el, fill, iconButton, setText, showInOrder } from "../../shell/dom.ts";
 const BIN = "M5 7h14M10 7V5h4v2M7 7l1 12h8l1-12";
 
 /** Every score of one player, newest first. Rows that have not changed keep their elements. */
-export class History {
+export class PostedScores {
   readonly list = el("ol");
   private items = new Map<string, HTMLElement>();
   /** By URI, so that a verdict which redraws a row leaves its open question standing. */
@@ -22,7 +22,7 @@ export class History {
   readonly element = el(
     "section",
     { class: "card history" },
-    el("h2", {}, "History"),
+    el("h2", {}, "Posted scores"),
     this.list,
     this.more.element,
     this.note,
