@@ -137,10 +137,6 @@ export async function requestRefresh(did: string): Promise<void> {
   await post("/api/refresh", { did }).catch(() => undefined);
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /** Why a call failed, in a visitor's words. The API's own messages are written for programmers. */
 export function describeFailure(error: unknown): string {
   if (!(error instanceof ApiError)) {

@@ -8,7 +8,7 @@ import { trustName } from "./figures.ts";
 import "./verdicts.css";
 
 /** What each level shows, and what it cannot. */
-export const TRUST: Record<Trust, readonly [shown: string, unknown: string]> = {
+const TRUST: Record<Trust, readonly [shown: string, unknown: string]> = {
   rejected: ["The record contradicts itself or human limits.", "It is on no board."],
   claimed: ["Someone published this number.", "Nothing else about it is known."],
   checked: [

@@ -8,4 +8,8 @@ export function formatTime(ms: number, decimals = 2): string {
   return decimals ? `${clock}.${fraction.slice(0, decimals)}` : clock;
 }
 
+/** Away from a stopwatch, a bare `12.34` needs its unit. From a minute on, the colon shows it. */
+export const formatSpan = (ms: number, decimals = 2, decimalsOfMinutes = decimals) =>
+  ms < 60_000 ? `${formatTime(ms, decimals)} s` : formatTime(ms, decimalsOfMinutes);
+
 export const pause = (ms: number) => new Promise<undefined>((resolve) => setTimeout(resolve, ms));

@@ -72,7 +72,7 @@ export async function writeFirstRecord(did: string, rkey: string, record: object
 }
 
 /** Null if the repo cannot say. */
-export const hasRecord = (did: string, rkey: string) =>
+const hasRecord = (did: string, rkey: string) =>
   readRecord(did, rkey).then((record) => record && true);
 
 /** False if there is none, and null if the repo cannot say. Reading needs no permission. */

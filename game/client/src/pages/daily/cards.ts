@@ -4,6 +4,7 @@ import type { Game } from "../../engine/catalog.ts";
 import { FIRST_DATE } from "../../engine/daily/calendar.ts";
 import { button } from "../../panels/buttons.ts";
 import { surfaceNoun } from "../../panels/figures.ts";
+import { guessCount, penalty } from "../../panels/guesses.ts";
 import { surfaceIcon } from "../../panels/surface-icons.ts";
 import type { DailySession } from "../../play/daily/session.ts";
 import { addDays, msUntilTomorrow } from "../../play/daily/dates.ts";
@@ -12,7 +13,7 @@ import { operatorLinks } from "../../shell/page.ts";
 import { formatTime } from "../../shell/time.ts";
 import { gestureList, keyList } from "../game/how-to.ts";
 import { dayUrl } from "./address.ts";
-import { formatWait, guessCount, longDay, penalty, shortDay } from "./words.ts";
+import { formatWait, longDay, shortDay } from "./words.ts";
 
 const LONGEST_QUOTE = 32;
 

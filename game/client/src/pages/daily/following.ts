@@ -2,13 +2,13 @@
 
 import { describeFailure, type Row } from "../../network/api.ts";
 import { formatValue } from "../../panels/figures.ts";
+import { guessCount } from "../../panels/guesses.ts";
 import "../../panels/leaderboard/leaderboard.css";
 import { playerUrl, replayUrl } from "../../panels/links.ts";
 import { avatar, displayName, verifiedName } from "../../panels/people.ts";
 import { el } from "../../shell/dom.ts";
 import type { DayNews } from "./news.ts";
 import { guessesOf } from "./result.ts";
-import { guessCount } from "./words.ts";
 
 export const followedRows = ({ following, actor }: DayNews) =>
   following.leaderboard?.rows.filter(({ did }) => did !== actor) ?? [];

@@ -3,6 +3,7 @@ import { Cabinet } from "../../board/solids/cabinet.ts";
 import type { Game } from "../../engine/catalog.ts";
 import { dailyValue } from "../../engine/daily/calendar.ts";
 import type { Ruling } from "../../engine/referee.ts";
+import { penalty } from "../../panels/guesses.ts";
 import { actionFor, canHold } from "../../play/controls.ts";
 import type { DailySession } from "../../play/daily/session.ts";
 import type { DailyTable } from "../../play/daily/table.ts";
@@ -15,7 +16,6 @@ import { type KeyCommands, listenToKeys, takeAim } from "../game/keys.ts";
 import { Readout } from "../game/readout.ts";
 import type { Stage } from "../game/stage.ts";
 import { labelledButton, showMode } from "../game/toolbar.ts";
-import { penalty } from "./words.ts";
 
 const BARS = "M5 20v-6m4.7 6V6m4.6 14V10M19 20v-4";
 

@@ -1,5 +1,6 @@
 import { GUESS_MS } from "../../engine/daily/calendar.ts";
 import { button } from "../../panels/buttons.ts";
+import { guessCount, penalty } from "../../panels/guesses.ts";
 import { avatar } from "../../panels/people.ts";
 import { NOT_A_POST } from "../../panels/posting/posting.ts";
 import { msUntilTomorrow } from "../../play/daily/dates.ts";
@@ -11,7 +12,7 @@ import { followedRows } from "./following.ts";
 import type { DayNews } from "./news.ts";
 import type { Result } from "./result.ts";
 import { spreadParts } from "./spread.ts";
-import { formatWait, guessCount, penalty, shortDay } from "./words.ts";
+import { formatWait, shortDay } from "./words.ts";
 
 const MOST_FACES = 4;
 

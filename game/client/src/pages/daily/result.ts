@@ -4,12 +4,13 @@ import { dailyGame } from "../../engine/daily/board.ts";
 import { DailyReferee } from "../../engine/daily/rules.ts";
 import type { Row } from "../../network/api.ts";
 import { surfaceNoun } from "../../panels/figures.ts";
+import { guessCount, penalty } from "../../panels/guesses.ts";
 import type { Message } from "../../panels/share/message.ts";
-import { timeInWords } from "../../panels/share/words.ts";
 import type { Day } from "../../play/daily/days.ts";
 import type { Session } from "../../play/session.ts";
+import { formatSpan } from "../../shell/time.ts";
 import { parseDetail } from "../../verify/detail.ts";
-import { formatDay, guessCount, penalty } from "./words.ts";
+import { formatDay } from "./words.ts";
 
 export interface Result {
   value: number;
@@ -72,7 +73,7 @@ export function shareMessage(
   const { value, guesses, late } = result;
   const day = formatDay(date, { day: "numeric", month: "short", year: "numeric" }, "en-GB");
   const figures = [
-    timeInWords(value),
+    formatSpan(value),
     guesses === 0 ? "pure" : guesses && `${guessCount(guesses)} (${penalty(guesses)})`,
     late && "played later",
   ];

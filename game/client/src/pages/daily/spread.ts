@@ -3,7 +3,7 @@
 import { type DailySpread, describeFailure } from "../../network/api.ts";
 import { countOf } from "../../panels/figures.ts";
 import { el } from "../../shell/dom.ts";
-import { formatTime } from "../../shell/time.ts";
+import { formatSpan } from "../../shell/time.ts";
 import type { DayNews } from "./news.ts";
 
 /** With fewer results than these, a histogram or a percentage would say more than is known. */
@@ -37,7 +37,7 @@ export function barsOf(bins: DailySpread["bins"], value: number | undefined) {
   return value < bins[0].from ? [own, ...bars] : [...bars, own];
 }
 
-const clock = (ms: number) => (ms < 60_000 ? `${formatTime(ms, 0)} s` : formatTime(ms, 0));
+const clock = (ms: number) => formatSpan(ms, 0);
 
 function histogram({ bins }: DailySpread, value: number | undefined): HTMLElement {
   const bars = barsOf(bins, value);

@@ -1,6 +1,4 @@
-/** The daily's dates and figures as text. */
-
-import { GUESS_MS } from "../../engine/daily/calendar.ts";
+/** The daily's dates and waits as text. */
 
 /** A date is the same everywhere, so it is never moved into the reader's time zone. */
 export const formatDay = (date: string, format: Intl.DateTimeFormatOptions, locale?: string) =>
@@ -10,10 +8,6 @@ export const longDay = (date: string) => formatDay(date, { dateStyle: "full" });
 
 export const shortDay = (date: string) =>
   formatDay(date, { weekday: "short", day: "numeric", month: "short" });
-
-export const penalty = (guesses: number) => `+${(guesses * GUESS_MS) / 1000}\u00a0s`;
-
-export const guessCount = (guesses: number) => `${guesses} ${guesses === 1 ? "guess" : "guesses"}`;
 
 /** Rounded up, so that it never reads as nothing while there is time left. */
 export function formatWait(ms: number): string {

@@ -1,4 +1,5 @@
 import { formatDate } from "../../panels/figures.ts";
+import { guessCount } from "../../panels/guesses.ts";
 import { MoreButton } from "../../panels/more.ts";
 import { boardOf, kindBadge, outcomeOf, timeOf } from "../../panels/past-game.ts";
 import { idsWithMoves, type Summary } from "../../play/history/games.ts";
@@ -39,7 +40,7 @@ function row(game: Summary, hasMoves: boolean): HTMLElement {
   const outcome = outcomeOf(game);
   const { won, guesses, hinted } = game;
   const helps = [
-    won && guesses > 0 && (guesses === 1 ? "1 guess" : `${guesses} guesses`),
+    won && guesses > 0 && guessCount(guesses),
     hinted && "hint",
     !hasMoves && "no replay",
   ];

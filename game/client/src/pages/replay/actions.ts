@@ -8,11 +8,12 @@ import { replayUrl } from "../../panels/links.ts";
 import { playLink } from "../../panels/play-link.ts";
 import { shareButton } from "../../panels/share/button.ts";
 import type { Message } from "../../panels/share/message.ts";
-import { gameInWords, timeInWords } from "../../panels/share/words.ts";
+import { gameInWords } from "../../panels/share/words.ts";
 import { type Permalink, permalink } from "../../play/permalink.ts";
 import { isRaceable, scoreRaceUrl } from "../../play/race/links.ts";
 import { readConfig } from "../../shell/config.ts";
 import { type Child, el, setText } from "../../shell/dom.ts";
+import { formatSpan } from "../../shell/time.ts";
 
 const dailyDate = ({ site, game }: FullScore) => site === DAILY_SITE && isDailyDate(game) && game;
 
@@ -43,7 +44,7 @@ export function scoreMessage(score: FullScore): Message {
   const game = findGame(score.site, score.game);
   const date = dailyDate(score);
   const isTime = score.unit === "ms" && score.value >= 0 && !score.decimals;
-  const value = isTime ? timeInWords(score.value) : formatScore(score);
+  const value = isTime ? formatSpan(score.value) : formatScore(score);
   const other = date ? `Orb's daily for ${date}` : leaderboardName(score);
   const where = game ? gameInWords(game) : other;
   const who = score.handle ? `@${score.handle}` : "a player";

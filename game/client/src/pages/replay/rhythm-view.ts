@@ -3,7 +3,7 @@
 import type { Judgement } from "../../engine/judge.ts";
 import { stats } from "../../panels/stats.ts";
 import { el, svg } from "../../shell/dom.ts";
-import { formatTime } from "../../shell/time.ts";
+import { formatSpan } from "../../shell/time.ts";
 import "./rhythm.css";
 import type { Rhythm } from "./rhythm.ts";
 
@@ -17,7 +17,7 @@ const HEIGHT = 50;
 const TALLEST_MEDIANS = 6;
 const LISTED_MOMENTS = 24;
 
-const span = (ms: number) => (ms < 60_000 ? `${formatTime(ms)} s` : formatTime(ms, 0));
+const span = (ms: number) => formatSpan(ms, 2, 0);
 
 /** A bar at each move, as tall as the wait before it, and a dot at each turn. */
 export function rhythmStrip({ gaps, turns, lengths }: Rhythm, duration: number): SVGSVGElement {

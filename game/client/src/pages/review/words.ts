@@ -1,7 +1,7 @@
 import type { Move } from "../../engine/rules.ts";
 import type { Explanation } from "../../play/explanation.ts";
 import type { Moment } from "../../play/history/moments.ts";
-import { formatTime } from "../../shell/time.ts";
+import { formatSpan } from "../../shell/time.ts";
 import type { Reviewed } from "./reviewed.ts";
 
 /** The glossary of patterns, which is kept out of the games' first load. */
@@ -24,11 +24,7 @@ export const MOMENT_NAMES: Record<Moment["kind"], string> = {
   guess: "Guess",
 };
 
-/** A time with its unit, where the colon does not give it away. */
-function spoken(ms: number): string {
-  const clock = formatTime(ms, ms < 60_000 ? 1 : 0);
-  return clock.includes(":") ? clock : `${clock} s`;
-}
+const spoken = (ms: number) => formatSpan(ms, 1, 0);
 
 /** How long a stall lasted, or when a guess came. */
 export const lengthOf = ({ kind, at, next }: Moment, moves: readonly Move[]) =>

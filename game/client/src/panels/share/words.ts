@@ -1,12 +1,8 @@
-/** Times and wins as a message tells of them. None names a cell. */
+/** Games and wins as a message tells of them. None names a cell. */
 
 import type { Game } from "../../engine/catalog.ts";
 import { type Effort, MOST_GUESSES } from "../../play/race/ghost.ts";
-import { formatTime } from "../../shell/time.ts";
 import { nameOf, siteName } from "../figures.ts";
-
-/** Away from a scoreboard, a bare `12.34` needs its unit. */
-export const timeInWords = (ms: number) => `${formatTime(ms)}${ms < 60_000 ? " s" : ""}`;
 
 export const gameInWords = (game: Game) => `${siteName(game.site)} Minesweeper (${nameOf(game)})`;
 

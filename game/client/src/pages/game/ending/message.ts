@@ -1,11 +1,12 @@
 /** What a player shares of their own win. */
 
 import type { Message } from "../../../panels/share/message.ts";
-import { gameInWords, helpInWords, timeInWords } from "../../../panels/share/words.ts";
+import { gameInWords, helpInWords } from "../../../panels/share/words.ts";
 import { permalink } from "../../../play/permalink.ts";
 import { ghostOf, readGhost, writeGhost } from "../../../play/race/ghost.ts";
 import { ghostRaceUrl, scoreRaceUrl } from "../../../play/race/links.ts";
 import type { Session } from "../../../play/session.ts";
+import { formatSpan } from "../../../shell/time.ts";
 
 export interface Circumstances {
   /** The score that the win has been posted as. A late win's time is the server's. */
@@ -20,7 +21,7 @@ export interface Circumstances {
 export function winMessage(session: Session, { posted, handle, race }: Circumstances): Message {
   const { deal } = session;
   const ghost = ghostOf(session);
-  const time = `${timeInWords(posted?.ms ?? ghost.ms)}${deal.practice ? " as practice" : ""}`;
+  const time = `${formatSpan(posted?.ms ?? ghost.ms)}${deal.practice ? " as practice" : ""}`;
   const result = `I cleared ${gameInWords(deal.game)} in ${time}, with ${helpInWords(ghost)}.`;
   const text = [result, race, "Race me on the same board:"].filter(Boolean).join("\n");
   if (posted) {

@@ -1,13 +1,13 @@
 /** A race's result, head to head. */
 
 import type { Message } from "../../../panels/share/message.ts";
-import { gameInWords, helpInWords, timeInWords } from "../../../panels/share/words.ts";
+import { gameInWords, helpInWords } from "../../../panels/share/words.ts";
 import { trustBadge } from "../../../panels/verdicts.ts";
 import { type Effort, ghostOf, hadHelp, leadOver } from "../../../play/race/ghost.ts";
 import { effortOf, type Rival } from "../../../play/race/rival.ts";
 import type { Session } from "../../../play/session.ts";
 import { type Child, el } from "../../../shell/dom.ts";
-import { formatTime } from "../../../shell/time.ts";
+import { formatSpan, formatTime } from "../../../shell/time.ts";
 import { nameRival } from "./rival-view.ts";
 import { percent } from "./track.ts";
 
@@ -31,7 +31,7 @@ export function raceResult(session: Session, rival: Rival, path: string): RaceRe
   const [own, theirs] = [ghostOf(session), effortOf(rival)];
   // A handle from a link may be anyone's, and a message would pass it on as the player's own word.
   const handle = "score" in rival && rival.score.handle;
-  const target = `${handle ? `@${handle}'s` : "a ghost's"} ${timeInWords(theirs.ms)}`;
+  const target = `${handle ? `@${handle}'s` : "a ghost's"} ${formatSpan(theirs.ms)}`;
 
   if (session.field.state === "lost") {
     const reached = percent(own.curve(Infinity));
@@ -43,7 +43,7 @@ export function raceResult(session: Session, rival: Rival, path: string): RaceRe
 
   const margin = leadOver(theirs.ms, own.ms);
   const outcome = margin > 0 ? "won" : margin < 0 ? "lost" : "tied";
-  const gap = `${timeInWords(Math.abs(margin))} ${margin > 0 ? "ahead of" : "behind"}`;
+  const gap = `${formatSpan(Math.abs(margin))} ${margin > 0 ? "ahead of" : "behind"}`;
   const standing = margin ? gap : "level with";
   const tone = outcome === "won" ? "pure" : "";
   return {

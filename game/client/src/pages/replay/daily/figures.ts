@@ -1,14 +1,11 @@
-import { GUESS_MS } from "../../../engine/daily/calendar.ts";
 import { bbbv } from "../../../engine/rules.ts";
 import type { FullScore } from "../../../network/api.ts";
+import { penalty } from "../../../panels/guesses.ts";
 import { stats } from "../../../panels/stats.ts";
 import { el } from "../../../shell/dom.ts";
 import { formatTime } from "../../../shell/time.ts";
 import type { Recording } from "../recording.ts";
 import "./daily.css";
-
-/** What these guesses add, such as `+45 s`. */
-export const penaltyText = (guesses: number) => `+${(guesses * GUESS_MS) / 1000} s`;
 
 /** How a daily's result is made up. The figures come from its moves, and not from its claims. */
 export function dailyFigures({ trust }: FullScore, recording: Recording): HTMLElement {
@@ -19,7 +16,7 @@ export function dailyFigures({ trust }: FullScore, recording: Recording): HTMLEl
   const pure = trust === "replayed" && el("span", { class: "pure-daily" }, "0 · pure");
   return stats(
     ["Clock", formatTime(replay.moves[replay.moves.length - 1].ms)],
-    ["Guesses", guesses ? `${guesses} · ${penaltyText(guesses)}` : pure || "0"],
+    ["Guesses", guesses ? `${guesses} · ${penalty(guesses)}` : pure || "0"],
     ["Mines hit", guesses ? String(daily?.minesHit) : null],
     fewest,
   );
