@@ -36,7 +36,8 @@ class Pool:
         """Call a picklable function in a process. Urgent calls pass all others that wait.
 
         A `spare` call is short and never worth another process, which takes a second to start: it
-        waits for one that runs already, and meanwhile so does any other call.
+        waits for one that runs already, and meanwhile so does any other call, until an urgent one
+        is in line.
 
         Raises `EngineLost` if the process ends, or takes over `seconds` and is killed.
         """
@@ -64,8 +65,9 @@ class Pool:
             worker.close()
 
     async def _take(self, urgent: bool) -> EngineProcess:
+        urgent_in_line = bool(self._waiting) and not self._waiting[0][0]
+        may_start = urgent_in_line or not (self._spare_calls and self._started)
         # Those that were never started lie at the bottom.
-        may_start = not (self._spare_calls and self._started)
         if self._idle and (may_start or self._idle[-1] in self._started):
             self._started.add(self._idle[-1])
             return self._idle.pop()

@@ -71,6 +71,15 @@ async def test_a_run_waits_for_one_card_at_most_and_not_for_a_process_to_start(p
     assert len({process for process, _ in pool.calls}) == 1
 
 
+async def test_cards_do_not_hold_a_rush_of_runs_to_one_process(pool):
+    cards = Press(pool)
+    waiting = await begun(*(cards.png(card(n)) for n in range(3)))
+    waiting += await begun(*(pool.run(os.getpid, urgent=True) for _ in range(4)))
+    pool.may_end.set()
+    await asyncio.gather(*waiting)
+    assert len({process for process, what in pool.calls if what == "run"}) == 2
+
+
 async def test_a_full_queue_refuses_new_cards_only(pool):
     cards = Press(pool)
     waiting = await begun(*(cards.png(card(n)) for n in range(press.MAX_WAITING)))

@@ -268,13 +268,17 @@ async def test_what_is_withdrawn_is_at_once_like_what_never_was(
     # Its cache is real, and holds each card's words in place of its picture.
     monkeypatch.setattr(route, "Press", lambda pool: Press(Describer()))
     api = await sqlite_service.start(["serve"], public_url=PUBLIC)
+    board = f"/boards/?game={GAME}"
+    unplayed = await html_of(api, board)
+    assert Head(unplayed).tags["title"] == "Orb · Medium sphere · orbview"
+    empty = await fetch(api, Head(unplayed).tags["og:image"])
     uri = await post(api)
     await set_profile(api.index, ANN, "ann.test", "Ann")
     addresses = {
         "replay": f"/replay/?uri={uri}",
         "race": f"{PERMALINK}&race={uri}",
         "player": f"/player/?actor={ANN}",
-        "board": f"/boards/?game={GAME}",
+        "board": board,
     }
     issued = {name: (await tags_of(api, at))["og:image"] for name, at in addresses.items()}
     before = {name: await fetch(api, url) for name, url in issued.items()}
@@ -285,10 +289,11 @@ async def test_what_is_withdrawn_is_at_once_like_what_never_was(
     for name, address in addresses.items():
         after = await fetch(api, issued[name], **{"If-None-Match": before[name].headers["ETag"]})
         if name in {"replay", "race", *also}:
-            assert (after.status, after.png) == (200, plain.png)
-            assert after.headers["ETag"] == plain.headers["ETag"]
-            never = address.replace(ANN, BOB).replace(GAME, "pure-160-28")
-            assert await html_of(api, address) == await html_of(api, never)
+            never = await html_of(api, address.replace(ANN, BOB))
+            html, card = (unplayed, empty) if name == "board" else (never, plain)
+            assert (after.status, after.png) == (200, card.png)
+            assert after.headers["ETag"] == card.headers["ETag"]
+            assert await html_of(api, address) == html
         else:
             assert after.status == 200
             assert not (b"@ann.test" in after.png and b"43.13" in after.png)

@@ -6,7 +6,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from game.catalog import SITES, find_game, game_of_size
 from game.daily import calendar
-from indexer.cards.card import MAX_ROWS, Card, CardRow
+from indexer.cards.card import MAX_ROWS, Card, CardRow, Clearance, PicturedBoard
 from indexer.checkers.installed import CHECKERS
 from indexer.links import BoardChoice, board_link
 from indexer.queries.edition import Edition
@@ -20,7 +20,7 @@ from indexer.store.views.scores import ShownScore
 from indexer.web.http import params
 from indexer.web.http.errors import InvalidRequest
 from indexer.web.previews import words
-from indexer.web.previews.games import preview_daily
+from indexer.web.previews.games import PLAIN_CARD, preview_daily
 from indexer.web.previews.preview import Lookup, Preview, Publisher
 
 _SITE, _GAME, _UNIT = (params.text(name, "", 64) for name in ("site", "game", "unit"))
@@ -58,9 +58,9 @@ async def _read(
 ) -> Preview | None:
     ranking, witnessed_lead = _ranking_of(choice, dict(filters))
     page = await _top(conn, ranking)
-    # A hidden leaderboard is read as an empty one, so neither has a preview.
+    # A hidden leaderboard is read as an empty one, so their previews are the same.
     if page.leaderboard is None or not page.rows:
-        return None
+        return _empty(publisher, choice, filters)
     key = page.leaderboard.key
     top: list[tuple[int | None, ShownScore]] = [(row.place, row.score) for row in page.rows]
     if witnessed_lead:
@@ -76,12 +76,37 @@ async def _read(
     is_usual = find_game(key.site, key.game) and (key.unit, key.higher_is_better) == ("ms", False)
     link = board_link("", BoardChoice(key.site, key.game) if is_usual else BoardChoice(*key))
     return Preview(
-        address=link + "".join(f"&{name}={value}" for name, value in filters),
+        address=link + _query_of(filters),
         title=f"{name[0]} · {publisher.name}",
         description=f"{period}, {players}. At the top: {leading}.",
         card=Card(("Leaderboard",), name, note=(f"{period} · {players}",), rows=rows),
         alt=f"The top of the leaderboard {name[0]}.",
     )
+
+
+def _empty(publisher: Publisher, choice: BoardChoice, filters: _Filters) -> Preview | None:
+    """Our own leaderboards exist before anyone has played on them. No other does."""
+    game = find_game(choice.site, choice.game or "")
+    if game is None or choice.unit not in (None, "ms") or choice.higher_is_better:
+        return None
+    name = words.name_site_and_game(game)
+    return Preview(
+        address=board_link("", BoardChoice(game.site, game.id)) + _query_of(filters),
+        title=f"{name} · {publisher.name}",
+        description=f"The leaderboard of {name}, whose times can be checked.",
+        card=Card(
+            ("Leaderboard",),
+            (SITES[game.site].name,),
+            name=(words.name_game(game),),
+            note=PLAIN_CARD.name,
+            board=PicturedBoard(game.id, Clearance.COVERED),
+        ),
+        alt=f"A covered board, beside the name {name}.",
+    )
+
+
+def _query_of(filters: _Filters) -> str:
+    return "".join(f"&{name}={value}" for name, value in filters)
 
 
 def _ranking_of(choice: BoardChoice, filters: dict[str, str]) -> tuple[Ranking, bool]:
