@@ -181,6 +181,30 @@ def test_back_from_a_review_returns_to_the_loss_and_a_reload_leaves_it(visit, pa
 
 
 @pytest.mark.long
+def test_a_try_from_a_races_review_neither_replaces_its_result_nor_runs_as_a_race(visit):
+    player = visit(f"{BOARD}&by=ada.example.com&ghost=900000.{CURVE}")
+    page, address = player.page, player.page.url
+    player.dig(player.start().board.mines[0])
+    assert shared(page)[1] == address.replace("&by=ada.example.com", "")
+    press(page, "Close")
+    player.card.get_by_role("link", name="Review").click()
+    press(page, "Try this position again")
+    expect(page.locator(".readout")).to_contain_text("hidden")
+    tried = player.game.saved
+    press(page, "Back to the review")
+    press(page, "Back")
+    expect(player.card.locator(".head-to-head")).to_contain_text("Mine at 0%")
+
+    page.go_forward()
+    page.go_forward()
+    expect(page.locator(".readout")).to_contain_text("hidden")
+    assert player.game.saved["startedAt"] == tried["startedAt"]
+    player.open(address)
+    expect(race(page).locator(".lane")).to_have_text(["You 0%", "Ghost 0%"])
+    assert not player.started
+
+
+@pytest.mark.long
 def test_a_newcomer_sees_whom_they_race_beside_the_how_to_on_any_phone(new_page, bare_site):
     page = new_page(touch=True)
     page.goto(f"{bare_site.url}{BOARD}&by={'w' * 60}.{'w' * 60}.com&ghost=1500.{CURVE}")

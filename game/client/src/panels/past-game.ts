@@ -24,6 +24,6 @@ export const timeOf = ({ kind, ms, guesses }: Summary) =>
 export const boardOf = ({ game, date }: Summary) =>
   date ? `Daily ${date}` : leaderboardName({ site: game.site, game: game.id });
 
-export const kindBadge = ({ kind }: Summary) =>
+export const kindBadge = ({ kind, triedFrom }: Summary) =>
   (kind === "practice" || kind === "race") &&
-  el("span", { class: "badge muted" }, KIND_NAMES[kind]);
+  el("span", { class: "badge muted" }, triedFrom === undefined ? KIND_NAMES[kind] : "Try");

@@ -1,7 +1,7 @@
 import type { Site } from "../engine/catalog.ts";
 import { Stored } from "../shell/storage.ts";
 import { clicksIn, idOf, isOver, isSaved, type Saved, snapshot } from "./snapshot.ts";
-import type { Session } from "./session.ts";
+import { isTry, type Session } from "./session.ts";
 
 /** Practice is saved apart, so that a link never displaces a run. */
 export type Slot = "game" | "practice";
@@ -15,6 +15,9 @@ const ENDED_KEPT = 200;
 
 export const slotOf = ({ practice }: { practice: boolean }): Slot =>
   practice ? "practice" : "game";
+
+const isAlike = (p: Saved, q: Saved) =>
+  p.game === q.game && p.practice === q.practice && isTry(p) === isTry(q);
 
 /**
  * The games of one site that can be gone back to. A slot holds the one played last. An unfinished
@@ -120,7 +123,7 @@ export class SavedGames {
 
   /**
    * Besides the held games, each board keeps its latest and its longest, so quick restarts push
-   * out no real work.
+   * out no real work. Practice and tries are each counted apart.
    */
   private relist(removedId: string, added: Omit<Left, "leftAt"> | undefined): void {
     const all = this.left.filter((saved) => idOf(saved) !== removedId);
@@ -128,9 +131,7 @@ export class SavedGames {
     const held = all.filter((saved) => saved.held).slice(0, HELD_KEPT);
     const kept = all.filter((saved) => {
       if (held.includes(saved)) return true;
-      const rivals = all.filter(
-        (one) => one.game === saved.game && one.practice === saved.practice && !held.includes(one),
-      );
+      const rivals = all.filter((one) => isAlike(one, saved) && !held.includes(one));
       const longest = rivals.reduce((p, q) => (clicksIn(q) > clicksIn(p) ? q : p));
       return saved === rivals[0] || saved === longest;
     });

@@ -17,7 +17,11 @@ export interface Deal extends Board {
   run: string | null;
   /** From a permalink or a retry, so the player may have seen it before. */
   practice: boolean;
+  /** Only for a try: the time of the reviewed position that it plays on from. */
+  triedFrom?: number;
 }
+
+export const isTry = ({ triedFrom }: Pick<Deal, "triedFrom">) => triedFrom !== undefined;
 
 export interface Guess {
   cell: number;
@@ -69,9 +73,9 @@ export class Session {
     return this.over ? this.moves[this.moves.length - 1].ms : this.clock.read();
   }
 
-  /** No guess and no hint, so far. */
+  /** No guess and no hint, so far. A try begins with its review's proof, and so is never pure. */
   get pure(): boolean {
-    return this.referee.guesses === 0 && !this.hinted;
+    return this.referee.guesses === 0 && !this.hinted && !isTry(this.deal);
   }
 
   /** Whether no win could be posted. The guess that loses a game does not make it practice. */

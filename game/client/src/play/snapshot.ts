@@ -6,7 +6,7 @@ import { atOnce, type Steps } from "../engine/steps.ts";
 import { isSurfaceLoaded, makeSurface, type Surface, variesWithSeed } from "../engine/surface.ts";
 import { isObject } from "../shell/storage.ts";
 import { Clock } from "./clock.ts";
-import { type Deal, sessionId, Session } from "./session.ts";
+import { type Deal, isTry, sessionId, Session } from "./session.ts";
 
 export interface Saved extends Omit<Deal, "game"> {
   game: string;
@@ -37,7 +37,7 @@ export function isSaved(site: Site, value: unknown): value is Saved {
     (value.run === null || typeof value.run === "string") &&
     [value.practice, value.hinted].every((flag) => typeof flag === "boolean") &&
     isBelow(LATEST_MS, value.startedAt) &&
-    [value.hardTotal, value.discarded].every((n) => isBelow(Infinity, n)) &&
+    [value.hardTotal, value.discarded, value.triedFrom ?? 0].every((n) => isBelow(Infinity, n)) &&
     new Set(mines).size === game.mines &&
     [value.first, ...(mines as unknown[])].every((cell) => isBelow(game.cells, cell)) &&
     moves.length > 0 &&
@@ -65,11 +65,12 @@ export function snapshot({ deal, clock, hinted, moves, field }: Session): Saved 
 
 /** `saved` must have passed `isSaved` for this site, here and below. */
 export function dealOf(site: Site, saved: Saved): Deal {
-  const { seed, first, mines, hardTotal, discarded, run, practice } = saved;
+  const { seed, first, mines, hardTotal, discarded, run, practice, triedFrom } = saved;
   const game = findGame(site, saved.game);
   if (!game) throw new Error(`${site} has no game ${saved.game}`);
   const mesh = meshOrDefault(game, saved.mesh);
-  return { game, seed, mesh, first, mines, hardTotal, discarded, run, practice };
+  const deal = { game, seed, mesh, first, mines, hardTotal, discarded, run, practice };
+  return isTry(saved) ? { ...deal, triedFrom } : deal;
 }
 
 function* movesOf({ moves }: Saved): Generator<Move> {

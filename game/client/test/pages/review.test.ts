@@ -1,18 +1,22 @@
 import "../screen.ts";
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { makeDaily } from "../../src/engine/daily/board.ts";
 import { certainCells } from "../../src/engine/solver/certain.ts";
+import { winMessage } from "../../src/pages/game/ending/message.ts";
 import { selectionsOf } from "../../src/pages/history/selections.ts";
 import { lessonOf, reviewOf } from "../../src/pages/review/reviewed.ts";
 import { tryAgain } from "../../src/pages/review/try-again.ts";
 import { Clock } from "../../src/play/clock.ts";
 import { DailySession } from "../../src/play/daily/session.ts";
+import { exportOf } from "../../src/play/history/export.ts";
 import { readHistory, readPlayed } from "../../src/play/history/games.ts";
 import { keepGame, type Kind } from "../../src/play/history/keep.ts";
+import { isPure } from "../../src/play/history/trends.ts";
 import { SavedGames } from "../../src/play/saved-games.ts";
-import type { Session } from "../../src/play/session.ts";
-import { restore } from "../../src/play/snapshot.ts";
+import { isTry, type Session } from "../../src/play/session.ts";
+import { restore, snapshot } from "../../src/play/snapshot.ts";
 import { after, begin, digSafely, hitMine, STARTED, win } from "../play/past-games.ts";
 import { storage } from "../play/storage.ts";
 
@@ -77,7 +81,55 @@ test("a loss leads with its fatal move, whose position can be played on only as 
   );
   const again = tried(session);
   assert.deepEqual([again.field.open, again.field.flagged, again.over], [open, flagged, false]);
-  assert.deepEqual([win(again).pure, again.counts, again.deal.run], [true, false, null]);
+  assert.deepEqual([win(again).pure, again.counts, again.deal.run], [false, false, null]);
+});
+
+test("a try is reviewed from its own position on, and is neither pure nor shared as a time", async () => {
+  const session = begin();
+  digSafely(session, 9000, 8000);
+  const original = await review(hitMine(session, 7000));
+  tryAgain(original, original.moments[0]);
+  const again = tried(session);
+  digSafely(again, 7000 + 2000, 1000);
+  const { summary, moments, moves } = await review(win(again, 50));
+  assert.deepEqual(
+    moments.slice(0, 2).map(({ at, next }) => [at, moves[next].ms - at]),
+    [
+      [24_000, 2000],
+      [26_000, 1000],
+    ],
+  );
+  assert.deepEqual([summary.triedFrom, isPure(summary)], [24_000, false]);
+  assert.deepEqual(winMessage(again, {}), {
+    text: "I finished a position of Quarry Minesweeper (Seam) as practice.\nPlay its board:",
+    path: "/quarry/?seed=past&size=seam&first=40",
+  });
+});
+
+test("the stored sample of tries is read as tries", () => {
+  const { items } = storage();
+  const file = new URL("../../../../tests/browser/storage-try.json", import.meta.url);
+  for (const [key, value] of Object.entries(JSON.parse(readFileSync(file, "utf8")) as object)) {
+    items.set(key, JSON.stringify(value));
+  }
+  assert.equal(new SavedGames("orb").latest("practice")?.triedFrom, 0);
+  const [{ triedFrom, moves }] = exportOf(readHistory().games).games;
+  assert.deepEqual([triedFrom, moves?.[1]], [1296, [1296, "dig", 18]]);
+});
+
+test("tries push no other practice game out of the list, and only two of them stay", async () => {
+  const session = begin();
+  digSafely(session, 100, 100, 100);
+  const reviewed = await review(hitMine(session));
+  const saves = new SavedGames("quarry");
+  const practice = (seed: string) => ({ ...snapshot(begin(undefined, seed)), practice: true });
+  saves.leave(practice("left"));
+  saves.keep(practice("past"));
+  for (const moment of reviewed.moments) tryAgain(reviewed, moment);
+  assert.deepEqual(
+    saves.left.map((saved) => (isTry(saved) ? "try" : saved.seed)),
+    ["try", "try", "past", "left"],
+  );
 });
 
 test("a daily's review goes on past a hit, which is a flag when the position is tried", async () => {
@@ -100,6 +152,7 @@ test("a daily's review goes on past a hit, which is a flag when the position is 
   tryAgain(reviewed, moments[0]);
   const again = tried(session);
   assert.deepEqual([again.field.open, again.field.flagged, again.over], [open, flagged, false]);
+  assert.equal(winMessage(win(again), {}).path, `/daily/?date=${date}`);
 });
 
 test("a lucky guess is pointed out, and a game of one move has no moments", async () => {

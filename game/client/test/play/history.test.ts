@@ -142,6 +142,7 @@ test("the export has every game, with its moves while they are kept", () => {
     game: "pure-160-28",
     kind: "fresh",
     date: null,
+    triedFrom: null,
     won: false,
     endedAt: "2026-01-01T01:00:00.500Z",
     ms: 500,

@@ -16,6 +16,10 @@ export function isDailyDate(text: unknown): text is string {
   return !isNaN(midnight.getTime()) && midnight.toISOString().startsWith(text);
 }
 
+/** The date of the daily whose board this seed may make. */
+export const dateOfSeed = (seed: string) =>
+  [/^daily-(.{10})-\d+$/.exec(seed)?.[1]].find(isDailyDate);
+
 /** The Unix time, in milliseconds, at which a date begins in the first time zone, UTC+14. */
 export const beginsAt = (date: string) => Date.parse(date) - 14 * HOUR_MS;
 

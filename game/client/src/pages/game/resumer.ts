@@ -9,8 +9,8 @@ import {
   readPermalink,
 } from "../../play/permalink.ts";
 import { slotOf } from "../../play/saved-games.ts";
-import type { Session } from "../../play/session.ts";
-import { dealOf, idOf, isOver, type Saved } from "../../play/snapshot.ts";
+import { isTry, type Session } from "../../play/session.ts";
+import { dealOf, idOf, isOver, isSaved, type Saved, snapshot } from "../../play/snapshot.ts";
 import type { Table } from "../../play/table.ts";
 import { signInAnswer } from "../../shell/return-address.ts";
 import { isObject } from "../../shell/storage.ts";
@@ -23,7 +23,10 @@ const WORTH_ASKING_MS = 20_000;
 
 export const ENDED_ELSEWHERE = "That game has ended in another tab.";
 
-/** This point in the tab's history: the id of the `game` being played, and of its `kind`. */
+/**
+ * This point in the tab's history: the id of the `game` being played, and of its `kind`. A practice
+ * game is here whole once it has `ended`, since a try from its review would take its slot.
+ */
 function inHistory(): Record<string, unknown> {
   const state: unknown = history.state;
   return isObject(state) ? state : {};
@@ -92,7 +95,11 @@ export class Resumer {
     const link = readPermalink(site, query);
     const isOwn = (saved: Saved) => idOf(saved) === inHistory().game;
     if (link) {
-      const saved = table.saves.find((one) => one.practice && isLinked(one, link));
+      const { game, ended } = inHistory();
+      const own = table.saves.withId(game) ?? (isSaved(site, ended) ? ended : undefined);
+      // A try is another game's head start, so no link but its own leads to it.
+      const fits = (one: Saved) => isLinked(one, link) && (query.has("review") || !isTry(one));
+      const saved = own && isLinked(own, link) ? own : table.saves.find(fits);
       const isRace = asksForRace(query);
       if (saved) {
         // A race's result outlasts a reload, and a sign-in too, which loses the history entry.
@@ -134,17 +141,18 @@ export class Resumer {
 
   /** For when another game is on the table. */
   update(): void {
-    const { gameId, game } = this.table;
+    const { gameId, game, session } = this.table;
     if (gameId) this.offered = undefined;
-    history.replaceState({ game: gameId ?? inHistory().game, kind: game.id }, "");
+    const ended = session?.over && session.deal.practice && snapshot(session);
+    history.replaceState({ game: gameId ?? inHistory().game, kind: game.id, ended }, "");
     this.showList();
     this.wayBack.update();
   }
 
   moved(session: Session): void {
-    if (session.moves.length > 1) return;
-    this.keepPose(this.stage.view.pose);
-    this.update();
+    const isFirst = session.moves.length === 1;
+    if (isFirst) this.keepPose(this.stage.view.pose);
+    if (isFirst || session.over) this.update();
   }
 
   /** Until it is dug, a fresh board leaves a saved game's camera alone. */
@@ -201,7 +209,8 @@ export class Resumer {
   }
 }
 
-function isLinked({ game, seed, first, mesh }: Saved, link: Permalink): boolean {
+function isLinked({ game, seed, first, mesh, practice }: Saved, link: Permalink): boolean {
   const sameMesh = link.game.meshes.length === 1 || mesh === link.mesh;
-  return game === link.game.id && seed === link.seed && sameMesh && first === (link.first ?? first);
+  const sameDeal = seed === link.seed && first === (link.first ?? first);
+  return practice && game === link.game.id && sameMesh && sameDeal;
 }

@@ -34,7 +34,8 @@ export async function reviewOf(
   const surface = await forge.surface({ game: summary.game, seed, mesh });
   const referee = refereeOf(summary, surface, mines);
   const judgement = await inSlices(judging(surface.neighbours, mines, first, moves, { referee }));
-  const moments = momentsOf(refereeOf(summary, surface, mines).field, moves, judgement);
+  const { field } = refereeOf(summary, surface, mines);
+  const moments = momentsOf(field, moves, judgement, summary.triedFrom);
   return { ...played, summary, surface, judgement, moments };
 }
 

@@ -6,7 +6,7 @@ import type { Moment } from "../../play/history/moments.ts";
 import { Memory } from "../../play/memory.ts";
 import { permalink } from "../../play/permalink.ts";
 import { SavedGames } from "../../play/saved-games.ts";
-import { Session } from "../../play/session.ts";
+import { isTry, Session } from "../../play/session.ts";
 import { fieldClassOf, type Reviewed } from "./reviewed.ts";
 
 /** Returns the address at which to play on, or undefined if storage has refused the game. */
@@ -14,14 +14,14 @@ export function tryAgain(reviewed: Reviewed, moment: Moment): string | undefined
   const { summary, seed, mesh, first, mines, hardTotal, surface } = reviewed;
   const { game } = summary;
   const board = { game, seed, mesh, first, mines, hardTotal, discarded: 0 };
-  const deal = { ...board, run: null, practice: true };
+  const deal = { ...board, run: null, practice: true, triedFrom: moment.at };
   const session = new Session(deal, surface, new Clock(Date.now() - moment.at));
   for (const move of movesBefore(reviewed, moment)) session.apply(move);
 
   const saves = new SavedGames(game.site);
   // An earlier try is left as a restart leaves a game, so that tries do not pile up in the list.
   const earlier = saves.latest("practice");
-  if (earlier?.seed === seed) saves.leave(earlier);
+  if (earlier && isTry(earlier)) saves.leave(earlier);
   saves.save(session);
   if (saves.refused) return undefined;
   // With no camera stored, the game opens where the player last looked.

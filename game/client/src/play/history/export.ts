@@ -20,6 +20,7 @@ function exportGame(summary: Summary) {
     game: game.id,
     kind,
     date,
+    triedFrom: summary.triedFrom ?? null,
     won,
     endedAt: new Date(endedAt).toISOString(),
     ms,

@@ -17,6 +17,8 @@ export interface Summary {
   kind: Kind;
   /** A daily's own date. */
   date?: string;
+  /** For a try, the time of the position that it played on from. */
+  triedFrom?: number;
   won: boolean;
   /** Unix time in milliseconds. */
   endedAt: number;
@@ -62,7 +64,7 @@ function idsOf(part: "summary" | "moves"): string[] {
 }
 
 export function readSummary(id: string): Summary | undefined {
-  const { site, date, won, endedAt, ms, bbbv, guesses, hinted, ...names } =
+  const { site, date, triedFrom, won, endedAt, ms, bbbv, guesses, hinted, ...names } =
     readPart("summary", id) ?? {};
   const game =
     typeof site === "string" && typeof names.game === "string" && findGame(site, names.game);
@@ -70,7 +72,7 @@ export function readSummary(id: string): Summary | undefined {
   if (!game || !kind || typeof won !== "boolean" || typeof hinted !== "boolean") return undefined;
   if (!isCount(endedAt) || !isCount(ms) || !isCount(bbbv) || !isCount(guesses)) return undefined;
   const summary = { id, game, kind, won, endedAt, ms, bbbv, guesses, hinted };
-  if (kind !== "daily") return summary;
+  if (kind !== "daily") return isCount(triedFrom) ? { ...summary, triedFrom } : summary;
   return isDailyDate(date) ? { ...summary, date } : undefined;
 }
 

@@ -15,6 +15,7 @@ export interface Finished {
     mines: readonly number[];
     hardTotal: number;
     practice: boolean;
+    triedFrom?: number;
   };
   clock: { startedAt: number };
   moves: readonly Move[];
@@ -56,6 +57,7 @@ export function keepGame(finished: Finished, kind?: Kind, date?: string): string
     game: game.id,
     kind: kind ?? (deal.practice ? "practice" : "fresh"),
     date,
+    triedFrom: deal.triedFrom,
     won: finished.field.state === "won",
     endedAt,
     ms,

@@ -19,8 +19,9 @@ const GUESSES_SHOWN = 3;
 /**
  * Every stall, the longest first: the time from one move that dug something to the next. Flags,
  * looks and clicks that dig nothing leave the position as it was. `field` must be unplayed.
+ * The time before `from` is no part of any.
  */
-function stallsOf(field: Field, moves: readonly Move[]): Moment[] {
+function stallsOf(field: Field, moves: readonly Move[], from: number): Moment[] {
   const digs = moves.flatMap(({ action, cell }, index) => {
     const dug = field.targets(action, cell).length > 0;
     field.apply(action, cell);
@@ -29,17 +30,25 @@ function stallsOf(field: Field, moves: readonly Move[]): Moment[] {
   const length = ({ at, next }: Moment) => moves[next].ms - at;
   return digs
     .slice(1)
-    .map((next, i): Moment => ({ kind: "stall", played: digs[i] + 1, at: moves[digs[i]].ms, next }))
+    .map((next, i): Moment => {
+      const at = Math.max(moves[digs[i]].ms, from);
+      return { kind: "stall", played: digs[i] + 1, at, next };
+    })
     .filter((stall) => length(stall) > 0)
     .sort((a, b) => length(b) - length(a));
 }
 
-/** The fatal move, the longest stalls, and the first guesses that were survived. */
+/**
+ * The fatal move, the longest stalls, and the first guesses that were survived. A try has only
+ * those after `triedFrom`, since the earlier ones belong to the game that it was made from.
+ */
 export function momentsOf(
   field: Field,
   moves: readonly Move[],
-  { ending, guesses }: Pick<Judgement, "ending" | "guesses">,
+  { ending, guesses: allGuesses }: Pick<Judgement, "ending" | "guesses">,
+  triedFrom = -1,
 ): Moment[] {
+  const guesses = allGuesses.filter((index) => moves[index].ms > triedFrom);
   const moment = (kind: Moment["kind"]) => (index: number) => ({
     kind,
     played: index,
@@ -49,7 +58,7 @@ export function momentsOf(
   const survived = ending === "lost" ? guesses.slice(0, -1) : guesses;
   return [
     ...guesses.slice(survived.length).map(moment("fatal")),
-    ...stallsOf(field, moves).slice(0, STALLS_SHOWN),
+    ...stallsOf(field, moves, triedFrom).slice(0, STALLS_SHOWN),
     ...survived.slice(0, GUESSES_SHOWN).map(moment("guess")),
   ];
 }

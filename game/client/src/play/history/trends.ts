@@ -11,7 +11,8 @@ export interface Sample {
 export const WINDOW = 20;
 const MOST_SAMPLES = 100;
 
-export const isPure = ({ won, guesses, hinted }: Summary) => won && guesses === 0 && !hinted;
+export const isPure = ({ won, guesses, hinted, triedFrom }: Summary) =>
+  won && guesses === 0 && !hinted && triedFrom === undefined;
 
 /** 3BV a second. A loss has none, and nor has a board that its first dig cleared. */
 export const paceOf = ({ won, bbbv, ms }: Summary) =>

@@ -19,7 +19,7 @@ import { type Curve, curveOf, type Effort, type Ghost, readGhost } from "./ghost
 import { isRaceable } from "./links.ts";
 
 /** The index vouches for a score's player and level. Nothing vouches for what a link claims. */
-export type Rival = { score: FullScore } | { claim: Ghost; handle: string | null };
+export type Rival = { score: FullScore } | { claim: Ghost; written: string; handle: string | null };
 
 export interface Search {
   rival?: Rival;
@@ -40,12 +40,13 @@ export async function findRival(site: Site, query: URLSearchParams): Promise<Sea
   }
   const uri = query.get("race");
   if (uri) return findScore(uri, board);
-  const claim = readGhost(query.get("ghost") ?? "");
+  const written = query.get("ghost") ?? "";
+  const claim = readGhost(written);
   if (!claim) return { why: BROKEN };
   // Only a handle is shown, so that a link cannot put a sentence in the page's mouth.
   const by = query.get("by")?.toLowerCase() ?? "";
   const handle = by.includes(".") && !by.includes(":") && parseActor(by) === by ? by : null;
-  return { rival: { claim, handle } };
+  return { rival: { claim, written, handle } };
 }
 
 async function findScore(uri: string, board: Permalink): Promise<Search> {

@@ -1,6 +1,6 @@
 import { crackedReading } from "../../../panels/figures.ts";
 import { GLOSSARY, type Term, term } from "../../../panels/glossary.ts";
-import type { Session } from "../../../play/session.ts";
+import { isTry, type Session } from "../../../play/session.ts";
 import { type Child, el } from "../../../shell/dom.ts";
 import { formatTime } from "../../../shell/time.ts";
 import type { RaceResult } from "../race/result.ts";
@@ -72,6 +72,7 @@ function figures({ ms, bbbv, clicks, deal, referee, counts }: Session, rank: Ran
 }
 
 function caveatOf({ referee, hinted, deal }: Session): string | null {
+  if (isTry(deal)) return "Practice: a position from a review cannot be posted.";
   const helps = [
     referee.guesses && plural(referee.guesses, "guess", "guesses"),
     hinted && "a hint",

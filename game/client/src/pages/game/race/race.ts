@@ -56,7 +56,7 @@ export class Race {
 
   /** Undefined while there is no ghost. */
   resultOf(session: Session): RaceResult | undefined {
-    return this.rival && raceResult(session, this.rival, location.pathname + location.search);
+    return this.rival && raceResult(session, this.rival);
   }
 
   close(): void {

@@ -4,6 +4,7 @@ import type { Message } from "../../../panels/share/message.ts";
 import { gameInWords, helpInWords } from "../../../panels/share/words.ts";
 import { trustBadge } from "../../../panels/verdicts.ts";
 import { type Effort, ghostOf, hadHelp, leadOver } from "../../../play/race/ghost.ts";
+import { ghostRaceUrl, scoreRaceUrl } from "../../../play/race/links.ts";
 import { effortOf, type Rival } from "../../../play/race/rival.ts";
 import type { Session } from "../../../play/session.ts";
 import { type Child, el } from "../../../shell/dom.ts";
@@ -26,8 +27,7 @@ export interface RaceResult {
 
 const HEADINGS = { won: "YOU WON", lost: "THE GHOST WON", tied: "A TIE" };
 
-/** `path` is the race's own address. */
-export function raceResult(session: Session, rival: Rival, path: string): RaceResult {
+export function raceResult(session: Session, rival: Rival): RaceResult {
   const [own, theirs] = [ghostOf(session), effortOf(rival)];
   // A handle from a link may be anyone's, and a message would pass it on as the player's own word.
   const handle = "score" in rival && rival.score.handle;
@@ -37,6 +37,10 @@ export function raceResult(session: Session, rival: Rival, path: string): RaceRe
     const reached = percent(own.curve(Infinity));
     const race = `a practice race on ${gameInWords(session.deal.game)}`;
     const text = `I hit a mine ${reached} of the way through ${race}.\nCan you beat ${target}?`;
+    const path =
+      "score" in rival
+        ? scoreRaceUrl(session.deal, rival.score.uri)
+        : ghostRaceUrl(session.deal, rival.written);
     const table = headToHead(own, `Mine at ${reached}`, rival, "mine");
     return { outcome: "mine", lead: [], table, message: { text, path } };
   }
