@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from devnet.browser.player import Player
+from devnet.browser.player import Player, name_colour
 from tests.browser.storage import plant, read_sample, won_game
 
 HISTORY = read_sample("storage-history.json")
@@ -124,3 +124,15 @@ def test_both_pages_say_when_storage_is_blocked(new_page, bare_site):
     for path in ("/history/", f"/review/?game={DAILY}"):
         page.goto(bare_site.url + path)
         expect(page.locator("main")).to_contain_text("This browser blocks storage")
+
+
+@pytest.mark.long
+def test_a_review_opens_with_its_proof_in_sight_on_a_board_taller_than_a_phone(new_page, bare_site):
+    page = new_page(touch=True, viewport={"width": 320, "height": 568})
+    plant(page, bare_site.url, won_game("pure-30x16-99"))
+    player = Player(page).open(f"{bare_site.url}/quarry/")
+    review = player.card.get_by_role("link", name="Review")
+    expect(review).to_be_in_viewport(ratio=1)
+    review.click()
+    expect(page.locator(".lesson")).to_contain_text("ringed cell")
+    assert "teal" in map(name_colour, player.colours(player.centre, 50))

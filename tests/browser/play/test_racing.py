@@ -214,3 +214,15 @@ def test_a_newcomer_sees_whom_they_race_beside_the_how_to_on_any_phone(new_page,
         expect(Player(page).card).to_contain_text("You never have to guess")
         expect(headline).to_be_in_viewport(ratio=1)
         assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+@pytest.mark.long
+def test_on_the_smallest_phone_a_lost_race_shows_its_one_coloured_button(visit):
+    viewport = {"width": 320, "height": 568}
+    player = visit(f"{BOARD}&by=ada.example.com&ghost=900000.{CURVE}", True, viewport=viewport)
+    player.dig(player.start().board.mines[0])
+    for button in player.card.locator(".button").all():
+        expect(button).to_be_in_viewport(ratio=1)
+    fill = "(button) => getComputedStyle(button).backgroundColor"
+    mode, ranks = (player.page.locator(f".actions .{name}") for name in ("mode", "ranks"))
+    expect(mode).to_have_css("background-color", ranks.evaluate(fill))

@@ -175,6 +175,8 @@ export class BoardView {
 
   /** Looks at a cell, zoomed out by a factor until `restoreZoom` or the next surface. */
   lookWider(cell: number, factor: number): void {
+    // The opening may have just shrunk, and a turn that takes one frame would end before we heard.
+    this.measure();
     if (factor < 1 && this.shown) {
       this.ownZoom ??= { scale: this.shown.camera.scale };
       this.zoom(factor);
