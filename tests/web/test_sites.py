@@ -56,8 +56,8 @@ async def test_games_are_paged_with_their_numbers_read_as_numbers(api):
         assert [one["game"] for one in listed] == games
     assert [best["game"] for best in (await api.get("/api/player", actor=ANN))["bests"]] == games
 
-    released = {"cursor": encode_cursor("games", "maze", "level-10", "ms", False)}
-    assert await refusal(api, "/api/games", params=released) == (400, "InvalidRequest")
+    released = encode_cursor("games", "maze", "level-2b", "ms", False)
+    assert (await api.get("/api/games", cursor=released))["games"][0]["game"] == "level-10"
 
 
 async def test_a_score_dated_ahead_does_not_keep_its_site_on_top(api):

@@ -24,9 +24,8 @@ RECENT_FIRST = params.choice(
     "`name` (the default) is by site and game; `recent` has the most lately played first.",
     {"name": False, "recent": True},
 )
-# Earlier releases listed games in another order, so their cursors had other names.
-CURSOR = cursor_param("games-2", str, str, str, bool)
-RECENT_CURSOR = cursor_param("recent-games-2", int, str, str, str, bool)
+CURSOR = cursor_param("games", str, str, str, bool)
+RECENT_CURSOR = cursor_param("recent-games", int, str, str, str, bool)
 
 
 async def list_games(request: web.Request) -> web.Response:
@@ -69,8 +68,8 @@ async def list_games(request: web.Request) -> web.Response:
 
 def _cursor(last: Leaderboard, recent_first: bool | None) -> str:
     if recent_first:
-        return encode_cursor("recent-games-2", last.last_played, *last.key)
-    return encode_cursor("games-2", *last.key)
+        return encode_cursor("recent-games", last.last_played, *last.key)
+    return encode_cursor("games", *last.key)
 
 
 COUNTS = {"players": COUNT, "scores": COUNT, "lastPlayedAt": shapes.LAST_PLAYED}
