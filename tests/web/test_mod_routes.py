@@ -122,6 +122,15 @@ async def test_the_queue_a_players_scores_and_the_log_are_paged(sqlite_api, monk
     assert len({one["id"] for one in await both_pages("log", "decisions")}) == count
 
 
+async def test_moderators_see_the_place_that_equal_values_share(sqlite_api):
+    for name, ms in (("ann", 8000), ("bob", 9000), ("cat", 9000)):
+        await put(sqlite_api.index, player(name), orb_score(ms), FAST)
+    mod = await Moderator.sign_in(sqlite_api)
+    cases = sorted((await mod.get("queue"))["cases"], key=lambda case: case["rank"])
+    assert [(case["rank"], case["place"]) for case in cases] == [(1, 1), (2, 2), (3, 2)]
+    assert (await mod.get("score", uri=cases[2]["score"]["uri"]))["place"] == 2
+
+
 async def test_reports_reach_the_queue_hide_nothing_and_are_limited(sqlite_api):
     api = sqlite_api
     dids = [player(f"p{letter}") for letter in "abcdefghijklmnop"[: PER_REPORTER + 1]]

@@ -16,7 +16,7 @@ from indexer.store.db.sql import one_of
 from indexer.store.moderation.masks import MASK_COLUMNS, MaskPart
 from indexer.store.moderation.reports import ScoreReport, read_reports
 from indexer.store.moderation.waiting import Why
-from indexer.store.ranking.sort_keys import Entry, Period, slot
+from indexer.store.ranking.sort_keys import Entry, Period, slot, tie_start
 from indexer.store.tables import bests, hides, leaderboards, players, scores
 from indexer.store.views.standings import count_ahead_of_each
 
@@ -94,6 +94,7 @@ class ScoreUnderReview:
 class Case:
     score: ScoreUnderReview
     rank: int | None  # on the all-time leaderboard, if this is the score that its player has there
+    place: int | None  # likewise
     same_board: list[ScoreUnderReview]  # other scores with this game, seed and first cell
     reports: list[ScoreReport]  # the open ones, newest first
 
@@ -136,7 +137,7 @@ async def build_cases(
     for score in found:
         uri = score.entry.uri
         others = [other for other in by_board[score.entry.fingerprint] if other.entry.uri != uri]
-        cases.append(Case(score, ranks.get(uri), others, reports[uri]))
+        cases.append(Case(score, *ranks.get(uri, (None, None)), others, reports[uri]))
     return cases
 
 
@@ -150,7 +151,8 @@ async def read_under_review(conn: AsyncConnection, uris: Sequence[str]) -> list[
     return [found[uri] for uri in uris if uri in found]
 
 
-async def _ranks(conn: AsyncConnection, uris: Collection[str]) -> dict[str, int]:
+async def _ranks(conn: AsyncConnection, uris: Collection[str]) -> dict[str, tuple[int, int]]:
+    """The rank and place of those that have one."""
     query = select(scores.c.leaderboard_id, scores.c.uri, MAIN_SORT_KEY)
     ranked: defaultdict[int, dict[bytes, str]] = defaultdict(dict)
     for leaderboard_id, uri, sort_key in await conn.execute(
@@ -161,8 +163,9 @@ async def _ranks(conn: AsyncConnection, uris: Collection[str]) -> dict[str, int]
     ranks = {}
     for leaderboard_id, by_key in ranked.items():
         view = {"leaderboard": leaderboard_id, "slot": MAIN_SLOT}
-        for sort_key, ahead in (await count_ahead_of_each(conn, view, by_key)).items():
-            ranks[by_key[sort_key]] = 1 + ahead
+        ahead = await count_ahead_of_each(conn, view, {*by_key, *map(tie_start, by_key)})
+        for sort_key, uri in by_key.items():
+            ranks[uri] = (1 + ahead[sort_key], 1 + ahead[tie_start(sort_key)])
     return ranks
 
 

@@ -60,6 +60,7 @@ async def _evidence(conn: AsyncConnection, pasted: str) -> dict[str, object]:
         "score": shapes.score_json(score),
         "record": orjson.Fragment(record),
         "rank": case.rank,
+        "place": case.place,
         "seen": Sight.of(case, latest[0].id if latest else 0).encode(),
         "observations": [
             {"signal": one.signal, "raised": one.raised, "title": one.title, "text": one.text}
@@ -110,7 +111,7 @@ OBSERVATION = object_of({"signal": STRING, "raised": BOOLEAN, "title": STRING, "
 EVIDENCE = {
     "score": shapes.SCORE,
     "record": ANY_OBJECT,
-    "rank": shapes.RANK,
+    **shapes.RANK_FIELDS,
     "seen": described(STRING, "Names this state of the score. A decision on it sends this back."),
     "observations": array_of(named("Observation", OBSERVATION)),
     "reports": array_of(named("ScoreReport", object_of({"at": STRING, "text": STRING}))),

@@ -25,14 +25,19 @@ async def get_queue(request: web.Request) -> web.Response:
         await mark_tops(app[INDEX])
     page = await app[GATE].read(read_page, app[SETTINGS].sites, why, after, shapes.PAGE_ROWS)
     cases = [
-        {"score": shapes.score_json(case.score), "rank": case.rank, "reports": len(case.reports)}
+        {
+            "score": shapes.score_json(case.score),
+            "rank": case.rank,
+            "place": case.place,
+            "reports": len(case.reports),
+        }
         for case in page.cases
     ]
     cursor = encode_cursor("queue", *page.last) if page.last else None
     return json_response({"cases": cases, "waiting": page.waiting, "cursor": cursor})
 
 
-CASE = named("Case", object_of({"score": shapes.SCORE, "rank": shapes.RANK, "reports": COUNT}))
+CASE = named("Case", object_of({"score": shapes.SCORE, **shapes.RANK_FIELDS, "reports": COUNT}))
 
 ENDPOINTS = [
     Endpoint(

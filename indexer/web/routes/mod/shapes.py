@@ -26,7 +26,8 @@ from indexer.web.routes import shapes
 
 PAGE_ROWS = 25
 MASK_PARTS = array_of(named("MaskPart", one_of(*MaskPart)))
-RANK = described(nullable(shapes.RANK), "Of all time, if this is its player's best.")
+_RANK = described(nullable(shapes.RANK), "Of all time, if this is its player's best.")
+RANK_FIELDS = dict.fromkeys(shapes.RANK_FIELDS, _RANK)
 
 SCORE = named(
     "ScoreUnderReview",

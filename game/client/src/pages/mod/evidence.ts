@@ -73,7 +73,7 @@ function signalsCard({ observations, score }: Evidence): HTMLElement {
   );
 }
 
-function verdictCard({ score, record, rank }: Evidence): HTMLElement {
+function verdictCard({ score, record, place }: Evidence): HTMLElement {
   const [shown, unknown] = meaningOf(score.trust, score.site);
   const notes = [...(score.reason ? [score.reason] : []), ...score.flags].map((code) =>
     explainCode(code, score.site),
@@ -96,7 +96,7 @@ function verdictCard({ score, record, rank }: Evidence): HTMLElement {
     el(
       "dl",
       { class: "facts" },
-      fact("Rank now", rank !== null && `#${rank}`),
+      fact("Place now", place !== null && `#${place}`),
       fact("Speed", pace && `${pace} 3BV/s, on a board of 3BV ${score.bbbv ?? ""}`),
       fact("First seen", moment(score.firstSeen)),
       fact("Dated", typeof record.createdAt === "string" && moment(record.createdAt)),

@@ -75,8 +75,8 @@ function scoreLink(score: ScoreUnderReview, about: string, note: Child, ...more:
 }
 
 export function queueRow(entry: Case): HTMLElement {
-  const { score, rank } = entry;
-  const board = el("bdi", {}, `${rank ? `#${rank} in ` : ""}${leaderboardName(score)}`);
+  const { score, place } = entry;
+  const board = el("bdi", {}, `${place ? `#${place} in ` : ""}${leaderboardName(score)}`);
   const since = el("span", { class: "muted" }, moment(score.firstSeen));
   const name = [verifiedName(score), displayName(score)].filter(Boolean).join(" · ");
   const link = scoreLink(score, name, board, since);
