@@ -15,6 +15,7 @@ from indexer.settings import Settings
 from indexer.store.manifests import fetches
 from indexer.store.moderation.boards import BoardChoice, hide_boards
 from indexer.store.tables import manifests
+from indexer.store.verification.requeue import requeue_sites
 from tests.manifests.sites import (
     OUTSIDE,
     UNCHECKED,
@@ -181,3 +182,13 @@ async def test_invented_sites_fill_only_so_much(schedule, monkeypatch):
     assert await schedule.held() == held
     assert await schedule.request("f.example")
     assert (await schedule.held()).keys() ^ held.keys() == {"e.example", "f.example"}
+
+
+async def test_a_site_does_not_make_way_before_its_scores_are_judged_again(schedule, monkeypatch):
+    monkeypatch.setattr(fetches, "MAX_BARE", 1)
+    await supply(schedule.index, manifest())
+    await put(schedule.index, player("alice"), darts(999))
+    await supply(schedule.index, None)
+    assert not await schedule.request("a.example")
+    assert await requeue_sites(schedule.index) == 1
+    assert await schedule.request("a.example")

@@ -27,6 +27,8 @@ _HELD = manifests.c.fetched.is_not(None) & _PLAYED
 # Rows of these two kinds can be dropped with no loss, since asking again brings them back.
 _BARE = manifests.c.body.is_(None)
 _UNPLAYED = ~_PLAYED & manifests.c.file.is_(None)
+# Unless the row is all that says that the site's scores must be judged again.
+_OWES_VERDICTS = (manifests.c.requeued != manifests.c.changes) & _PLAYED
 
 
 class ManifestFetch(NamedTuple):
@@ -70,7 +72,7 @@ async def request_manifest(change: Change, site: str) -> bool:
 async def _make_room(conn: AsyncConnection, kind: ColumnElement[bool], most: int) -> bool:
     if await _count(conn, kind) < most:
         return True
-    spare = select(_SITE).where(kind, ~manifests.c.asked)
+    spare = select(_SITE).where(kind, ~manifests.c.asked, ~_OWES_VERDICTS)
     order = (manifests.c.fetched.is_not(None), func.coalesce(manifests.c.tried_at, 0))
     if site := await conn.scalar(spare.order_by(*order).limit(1)):
         await conn.execute(manifests.delete().where(manifests.c.site == site))
