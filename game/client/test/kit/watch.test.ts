@@ -7,7 +7,7 @@ const POSTED = { result: { did: "did:web:player.example.com", handle: null } };
 
 /** A game whose pop-up is out of sight, with a mailbox and a clock that the test works. */
 function cutOff(context: TestContext) {
-  context.mock.timers.enable({ apis: ["setTimeout"] });
+  context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   const game = new EventTarget();
   const state = { note: null as Note | null, up: true, outcome: undefined as Outcome | undefined };
   const page = { hidden: false };
@@ -18,14 +18,16 @@ function cutOff(context: TestContext) {
   };
   const addEventListener = game.addEventListener.bind(game);
   Object.assign(globalThis, { fetch, addEventListener, document: page });
-  void new Watch("", "id").outcome().then((outcome) => (state.outcome = outcome));
+  const watch = new Watch("", "id");
+  void watch.outcome().then((outcome) => (state.outcome = outcome));
   let at = 0;
   return {
     state,
     page,
+    watch,
     play: () => game.dispatchEvent(new Event("pointerdown")),
-    tell(stage: Note["stage"], outcome: Outcome) {
-      state.note = { stage, outcome, linked: false, at: ++at };
+    tell(stage: Note["stage"], outcome: Outcome, linked = false) {
+      state.note = { stage, outcome, linked, at: ++at };
     },
     async after(seconds: number) {
       for (let second = 0; second < seconds; second++) {
@@ -76,4 +78,27 @@ test("with the instance away too, silence proves nothing", async (context) => {
   await game.after(1);
   game.state.up = false;
   assert.deepEqual(await game.after(80), UNKNOWN);
+});
+
+test("an answer from a copy of the window comes while that window is still open", async (context) => {
+  const game = cutOff(context);
+  game.watch.popup = { closed: false } as Window;
+  game.tell("open", CLOSED, true);
+  await game.after(1);
+  game.tell("done", POSTED);
+  assert.deepEqual(await game.after(3), POSTED);
+});
+
+test("a mailbox that has lost its notes is no proof that nothing was posted", async (context) => {
+  const game = cutOff(context);
+  game.tell("open", CLOSED);
+  await game.after(1);
+  game.state.note = null;
+  assert.deepEqual(await game.after(80), UNKNOWN);
+});
+
+test("nor is one that a sleeping game reads too late", async (context) => {
+  const game = cutOff(context);
+  context.mock.timers.setTime(Date.now() + 1_000_000);
+  assert.deepEqual(await game.after(20), UNKNOWN);
 });

@@ -12,6 +12,10 @@ import {
 } from "./protocol.ts";
 
 const TICK_MS = 1000;
+/** A window in sight sends messages, but the player may carry on in a copy of it. */
+const TICKS_IN_SIGHT = 3;
+/** How long the instance keeps a note. */
+const MAILBOX_KEPT_MS = 900_000;
 
 /** How many ticks of silence end the wait, by the last thing heard. */
 const PATIENCE = {
@@ -37,6 +41,8 @@ export class Watch {
   onNews?: () => void;
 
   private latest?: Note;
+  private readonly began = Date.now();
+  private ticks = 0;
   private silence = 0;
   private playing = false;
   private ending?: Outcome;
@@ -122,13 +128,20 @@ export class Watch {
 
   private async look(): Promise<void> {
     const inSight = () => this.popup?.closed === false;
-    if (this.ending || (inSight() && this.latest?.linked)) return;
-    this.take(await useMailbox(this.instance, this.id));
+    if (this.ending || (inSight() && this.latest?.linked && ++this.ticks % TICKS_IN_SIGHT)) return;
+    const note = await useMailbox(this.instance, this.id);
+    this.take(note);
     // A hidden game cannot tell silence from a phone that has put the page to sleep.
     if (inSight() || document.hidden || this.silence++ < this.patience()) return;
     const outcome = this.latest?.outcome ?? (this.route === "returned" ? UNKNOWN : CLOSED);
     if ("result" in outcome || outcome.code === "unknown") this.end(outcome);
+    else if (note === null && this.mayHaveLostNotes()) this.end(UNKNOWN);
     else await this.withdraw(outcome);
+  }
+
+  /** A mailbox is emptied by time, or by a restart, and then says nothing of what it held. */
+  private mayHaveLostNotes(): boolean {
+    return this.latest ? !this.latest.linked : Date.now() - this.began > MAILBOX_KEPT_MS;
   }
 
   private patience(): number {

@@ -5,9 +5,10 @@ import {
   type Message,
   type Note,
   type Outcome,
+  UNKNOWN,
   useMailbox,
 } from "../../kit/submit/protocol.ts";
-import { opener, type GameRequest, sayHello } from "./request.ts";
+import { type GameRequest, keptRequest, opener, sayHello } from "./request.ts";
 
 const HEARTBEAT_MS = 2000;
 
@@ -38,6 +39,8 @@ export class Line {
     this.at = Math.max(Date.now(), this.at + 1);
     // A sign-in page cuts the link, and the game must not take that for a closed window.
     const note: Note = { stage, outcome, linked: isLinked && stage !== "away", at: this.at };
+    // A second window for this request may have begun a write, and this note replaces its word.
+    if (stage !== "done" && "code" in outcome && keptRequest(ask.id)?.inDoubt) note.outcome = UNKNOWN;
     if (isLinked) {
       const message: Message = { orbview: "note", id: ask.id, note };
       opener()?.postMessage(message, origin?.startsWith("http") ? origin : "*");
