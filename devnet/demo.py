@@ -41,6 +41,7 @@ WELCOME = """
   The demo is at http://127.0.0.1:{port}
   Its PDS is at {pds}, and its PLC directory at {plc}
   The example game, which uses the kit from another origin, is at {example}
+  Your own game's manifest goes in {manifests}
 
   To post a time, sign in as {handle} with the password: {password}
   A program plays for the demo players, and posts a new score every {seconds} seconds.
@@ -145,6 +146,7 @@ def run_demo(port: int, player_count: int) -> int:
         settings["ORBVIEW_MANIFEST_DIR"] = str(manifests)
         welcome = {
             "example": example.url,
+            "manifests": manifests,
             "port": port,
             "pds": pds.url,
             "plc": pds.plc_url,

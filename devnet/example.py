@@ -42,6 +42,6 @@ class ExampleGame:
 
 
 def darts_score(value: int, created_at: str) -> Json:
-    """The record that the game and its manifest make together."""
-    fields = {"site": "darts", "game": "three", "value": value, "unit": "points"}
+    """The record that the game makes."""
+    fields = {"site": "darts", "game": "three", "value": value}
     return {"$type": COLLECTION, **fields, "createdAt": created_at}

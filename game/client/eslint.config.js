@@ -24,7 +24,7 @@ for (const name of readdirSync(new URL("src", import.meta.url))) {
 }
 
 const onDemand = {
-  regex: "/verify/(?!(detail|fields|json|replay)\\.ts$)",
+  regex: "/verify/(?!(bounds|detail|fields|json|replay)\\.ts$)",
   allowTypeImports: true,
   message: "Only verify/'s readers belong in a page's first load. Load the rest with import().",
 };

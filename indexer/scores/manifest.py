@@ -51,9 +51,8 @@ class Looks(NamedTuple):
     title: str | None = None
     url: str | None = None
     decimals: int | None = None
-    # Only for a leaderboard that has no score yet. Any other has its own.
-    unit: str | None = None
-    higher_is_better: bool | None = None
+    unit: str | None = None  # for scores that name none
+    higher_is_better: bool | None = None  # for a leaderboard that has no score yet
 
 
 class Manifest:

@@ -208,6 +208,9 @@ async def test_a_manifest_gives_titles_and_decimals_but_never_hides_the_sites_na
     card = await card_of(f"/replay/?uri={await put(api.index, ANN, darts(175, unit='点'))}")
     assert card.heading[:2] == ("Orb (darts) · three", "darts · three")
     assert card.headline == ("17.5 点", "17.5")
+    await supply(api.index, manifest(unit="points"))
+    card = await card_of(f"/replay/?uri={await put(api.index, ANN, darts(60))}")
+    assert card.headline == ("60 points", "60")
 
 
 async def test_a_score_that_its_site_signed_is_vouched_for_and_not_called_witnessed(api, card_of):

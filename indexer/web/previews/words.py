@@ -103,6 +103,7 @@ def format_value(score: ShownScore, manifest: Manifest | None) -> Wording:
     value, (_, game, unit, _) = score.value, score.leaderboard
     rules = manifest.rules_for(game) if manifest else None
     decimals = (rules.decimals or 0) if rules else 0
+    unit = unit or (rules.unit if rules else None) or ""
     if unit == "ms" and value >= 0 and not decimals:
         return (format_time(value),)
     whole, fraction = divmod(abs(value), 10**decimals)

@@ -14,6 +14,7 @@ from tests.browser.posting import signed_in_page
 
 NAMES = (f"thrower{number}" for number in itertools.count())
 FENCED = {"site": "fenced", "origins": ["https://fenced.example.com"]}
+MEASURED = {"site": "measured", "games": [{"pattern": "*", "unit": "points"}]}
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +33,9 @@ def example():
 def server(network, example, tmp_path_factory):
     manifests = tmp_path_factory.mktemp("manifests")
     example.write_manifest(manifests)
-    (manifests / "fenced.json").write_text(json.dumps(FENCED))
-    sites = f"darts,fenced,plain,localhost:{example.server.port}"
+    for manifest in (FENCED, MEASURED):
+        (manifests / f"{manifest['site']}.json").write_text(json.dumps(manifest))
+    sites = f"darts,fenced,measured,plain,localhost:{example.server.port}"
     settings = {"ORBVIEW_MANIFEST_DIR": str(manifests), "ORBVIEW_SITES": sites}
     with Launcher(tmp_path_factory.mktemp("kit")) as launcher:
         server = launcher.start("run", env=network.env | settings)

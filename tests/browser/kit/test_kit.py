@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from devnet.example import darts_score
 from devnet.loopback import answer
+from devnet.waiting import wait_until
 from indexer.scores.witness import sign_record
 from tests.browser.kit.games import (
     BLOCK_POPUPS,
@@ -52,7 +53,8 @@ def test_the_example_signs_in_posts_and_shows_the_live_board(new_page, server, e
     expect(game.locator("#news")).to_contain_text("Posted. Your best is in place")
     assert [record["value"] for record in account.records()] == [shown]
     assert shown == darts_score(total, shown["createdAt"])
-    expect(game.locator("orbview-board").get_by_text(account.handle)).to_be_visible()
+    own_row = game.locator("orbview-board [part~=you]")
+    expect(own_row).to_contain_text(f"@{account.handle}{total} points")
     if not window.is_closed():
         window.wait_for_event("close")
 
@@ -176,7 +178,25 @@ def test_a_domains_manifest_governs_its_first_score(tab, example, player):
     press(window, "Post score")
     assert game.answer()["rank"] == 1
     (record,) = player.records()
-    assert (record["value"]["unit"], record["value"]["higherIsBetter"]) == ("s", False)
+    assert record["value"]["higherIsBetter"] is False
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("earlier", [{}, {"unit": "points"}])
+def test_a_plain_call_joins_the_scores_from_before_the_manifest(
+    tab, server, example, player, account, earlier
+):
+    name = f"older-{len(earlier)}"
+    account.put(darts_score(90, NOW) | {"site": "measured", "game": name, **earlier})
+    wait_until(lambda: server.get("/api/board", site="measured", game=name)["players"])
+    game = BareGame(tab, example)
+    window = game.open({"site": "measured", "game": name, "value": 30})
+    expect(window.locator(".figure")).to_have_text("30 points")
+    press(window, "Post score")
+    posted = game.answer()
+    assert (posted["rank"], posted["players"]) == (2, 2)
+    tab.goto(f"{server.url}/boards/?site=measured&game={name}")
+    expect(tab.locator(".rows .figure")).to_have_text(["90 points", "30 points"])
 
 
 @pytest.mark.long
@@ -314,7 +334,6 @@ def test_a_signed_record_is_written_unchanged_and_only_for_its_player(tab, examp
     assert game.answer() == {"did": player.did, "handle": player.handle}
 
     record = darts_score(99, NOW) | {"legs": [{"darts": 3}]}
-    del record["unit"]  # which the manifest would fill in
     window = game.open(sign_record(record, "did:web:other.example.com", 1, key))
     press(window, "Post score")
     expect(window.locator(".problem").first).to_contain_text("for another account")
@@ -324,3 +343,20 @@ def test_a_signed_record_is_written_unchanged_and_only_for_its_player(tab, examp
     press(game.open(signed), "Post score")
     assert game.answer()["standing"] == "best"
     assert [record["value"] for record in player.records()] == [signed]
+
+
+@pytest.mark.long
+def test_a_second_window_does_not_say_closed_of_a_write_in_the_first(tab, example, player):
+    game, context = BareGame(tab, example), tab.context
+    idle = game.open(darts(71))
+    expect(idle.get_by_role("button", name="Post score")).to_be_visible()
+    copy = context.new_page()
+    copy.goto(idle.url)
+    context.route(PUT, lose_the_answer)
+    context.route(GET, cut_off)
+    press(copy, "Post score")
+    expect(copy.locator(".problem")).to_contain_text("may or may not")
+    copy.close()
+    idle.evaluate("dispatchEvent(new Event('pagehide'))")
+    idle.close()
+    assert (game.answer()["code"], values(player)) == ("unknown", [71])

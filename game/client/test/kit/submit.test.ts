@@ -79,15 +79,17 @@ test("neither the kit nor the page takes one of our own sites, however it is spe
 
 test("a manifest fills in an unsigned record, and refuses what the index would reject", () => {
   const game = { game: "three", min: 0, max: 180, unit: "darts", higherIsBetter: false };
-  const apply = (changes: object) =>
+  const apply = (changes: object, joinsUnit = false) =>
     applyRules(readAsk({ record: { ...RECORD, ...changes } }), null, {
       manifest: { site: "darts" },
       game,
+      joinsUnit,
     }).record;
-  assert.deepEqual(apply({}), { ...RECORD, unit: "darts", higherIsBetter: false });
+  assert.deepEqual(apply({}), { ...RECORD, higherIsBetter: false });
+  assert.deepEqual(apply({}, true), { ...RECORD, unit: "darts", higherIsBetter: false });
   assert.equal(apply({ value: 180 })?.value, 180);
   const signed = { higherIsBetter: false, signatures: [] };
-  assert.deepEqual(apply(signed), { ...RECORD, ...signed });
+  assert.deepEqual(apply(signed, true), { ...RECORD, ...signed });
   assert.throws(() => apply({ value: 181 }), /at most 180, not 181/);
   assert.throws(() => apply({ value: -1 }), /at least 0, not -1/);
   assert.throws(() => apply({ unit: "ms" }), /`unit` must be "darts", not "ms"/);

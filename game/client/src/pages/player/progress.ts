@@ -8,7 +8,7 @@ import {
 import { MOST_PAGE_ROWS } from "../../network/paging.ts";
 import { Chart } from "../../panels/chart/chart.ts";
 import { choice } from "../../panels/choice.ts";
-import { leaderboardName, formatDate, formatValue, scaleName } from "../../panels/figures.ts";
+import { leaderboardName, formatDate, formatScore, scaleName } from "../../panels/figures.ts";
 import { byGame } from "../../panels/game-order.ts";
 import { keyParameters, leaderboardUrl } from "../../panels/links.ts";
 import { addressQuery, amendAddress } from "../../shell/address.ts";
@@ -25,7 +25,7 @@ export class ProgressChart {
   private readonly chart = new Chart(
     "Progress",
     ({ value, createdAt }) =>
-      `${formatValue(value, this.best?.unit ?? null, this.best?.decimals)}, ${formatDate(createdAt)}`,
+      `${formatScore({ unit: "", ...this.best, value })}, ${formatDate(createdAt)}`,
   );
   readonly element = el(
     "section",

@@ -1,7 +1,7 @@
 /** Who asks, and for what. All of it is a stranger's text. */
 
 import type { Posted, ScoreRecord } from "../../kit/public.d.ts";
-import { countOf, formatValue, whoWins } from "../../panels/figures.ts";
+import { countOf, formatScore, whoWins } from "../../panels/figures.ts";
 import { readConfig } from "../../shell/config.ts";
 import { type Child, el, fitted } from "../../shell/dom.ts";
 import { isIndexed } from "./standing.ts";
@@ -32,7 +32,7 @@ export function askerLine(origin: string | null): HTMLElement {
 }
 
 export function scoreSummary(terms: Terms, record: ScoreRecord): HTMLElement {
-  const { value, unit = null, higherIsBetter = true, detail } = record;
+  const { value, unit = "", higherIsBetter = true, detail } = record;
   const others = Object.keys(record).filter((field) => !LISTED.includes(field));
   const row = (name: string, ...text: Child[]) => [el("dt", {}, name), el("dd", {}, ...text)];
   // A title is the site's own claim, so the name that is written stands beside it.
@@ -43,7 +43,7 @@ export function scoreSummary(terms: Terms, record: ScoreRecord): HTMLElement {
   return el(
     "div",
     { class: "score" },
-    fitted(el("bdi", { class: "figure" }, formatValue(value, unit, terms.decimals))),
+    fitted(el("bdi", { class: "figure" }, formatScore({ ...terms, value, unit }))),
     el(
       "dl",
       {},

@@ -3,8 +3,9 @@
 import type { ScoreRecord } from "../../kit/public.d.ts";
 import { KitError } from "../../kit/submit/errors.ts";
 import { checkRecord, siteFor } from "../../kit/submit/rules.ts";
-import { type GameRules, getManifest, post, type SiteManifest } from "../../network/api.ts";
+import { type GameRules, getLeaderboard, getManifest, post, type SiteManifest } from "../../network/api.ts";
 import { pause } from "../../shell/time.ts";
+import { brokenBound } from "../../verify/bounds.ts";
 
 /** What the player is shown, and what a press agrees to. */
 export interface Terms {
@@ -14,9 +15,13 @@ export interface Terms {
   siteTitle?: string;
   gameTitle?: string;
   decimals?: number;
+  siteUnit?: string;
 }
 
-type Rules = Pick<SiteManifest, "manifest" | "game">;
+interface Rules extends Pick<SiteManifest, "manifest" | "game"> {
+  /** Whether the game's most played leaderboard is in the manifest's unit. */
+  joinsUnit?: boolean;
+}
 
 const FETCH_MS = 5000;
 
@@ -28,7 +33,16 @@ export function readAsk(ask: Record<string, unknown>): Terms {
 }
 
 /** Throws `ApiError`. */
-export async function fetchRules({ site, record }: Terms): Promise<Rules> {
+export async function fetchRules(terms: Terms): Promise<Rules> {
+  const { manifest, game } = await fetchManifest(terms);
+  const { site, record } = terms;
+  if (!record || !game?.unit || record.unit !== undefined) return { manifest, game };
+  const { higherIsBetter = game.higherIsBetter ?? true } = record;
+  const board = await getLeaderboard({ site, game: game.game, higherIsBetter, limit: 1 });
+  return { manifest, game, joinsUnit: board.players > 0 && board.unit === game.unit };
+}
+
+async function fetchManifest({ site, record }: Terms): Promise<SiteManifest> {
   const read = () => getManifest(site, record?.game ?? "");
   let rules = await read();
   if (!rules.fetch || rules.manifest) return rules;
@@ -46,7 +60,8 @@ export async function fetchRules({ site, record }: Terms): Promise<Rules> {
 }
 
 /** The terms with what the manifest adds. Throws `KitError` if it forbids them. */
-export function applyRules(terms: Terms, origin: string | null, { manifest, game }: Rules): Terms {
+export function applyRules(terms: Terms, origin: string | null, rules: Rules): Terms {
+  const { manifest, game, joinsUnit = false } = rules;
   const origins = manifest?.origins;
   if (origins && (origin === null || !origins.includes(origin))) {
     const who = origin === "null" ? "a page with an opaque origin" : (origin ?? "an unknown page");
@@ -55,25 +70,30 @@ export function applyRules(terms: Terms, origin: string | null, { manifest, game
   }
   const titled = { ...terms, siteTitle: manifest?.title };
   if (!terms.record || !game) return titled;
-  const record = terms.record.signatures === undefined ? filled(terms.record, game) : terms.record;
+  const isSigned = terms.record.signatures !== undefined;
+  const record = isSigned ? terms.record : filled(terms.record, game, joinsUnit);
   const fault = faultOf(record, game);
   if (fault) throw new KitError("invalid", `The manifest of ${terms.site} says that ${fault}.`);
-  return { ...titled, record, gameTitle: game.title, decimals: game.decimals };
+  return { ...titled, record, gameTitle: game.title, decimals: game.decimals, siteUnit: game.unit };
 }
 
-function filled(record: ScoreRecord, game: GameRules): ScoreRecord {
-  const { unit = game.unit, higherIsBetter = game.higherIsBetter } = record;
+/**
+ * A unit is part of a leaderboard's name, so adding one could part the score from the game's others.
+ * It is added only where they have it.
+ */
+function filled(record: ScoreRecord, game: GameRules, joinsUnit: boolean): ScoreRecord {
+  const { unit = joinsUnit ? game.unit : undefined, higherIsBetter = game.higherIsBetter } = record;
   return checkRecord({ ...record, unit, higherIsBetter });
 }
 
-function faultOf({ value, unit, higherIsBetter = true }: ScoreRecord, game: GameRules) {
-  if (value < (game.min ?? value))
-    return `\`value\` must be at least ${String(game.min)}, not ${value}`;
-  if (value > (game.max ?? value))
-    return `\`value\` must be at most ${String(game.max)}, not ${value}`;
-  if (unit && unit !== (game.unit ?? unit)) {
-    return `\`unit\` must be ${JSON.stringify(game.unit)}, not ${JSON.stringify(unit)}`;
-  }
-  const wanted = game.higherIsBetter ?? higherIsBetter;
-  return higherIsBetter === wanted ? null : `\`higherIsBetter\` must be ${String(wanted)}`;
+function faultOf(record: ScoreRecord, game: GameRules): string | null {
+  const broken = brokenBound(record, game);
+  if (!broken) return null;
+  const wanted = JSON.stringify(game[broken]);
+  return {
+    min: `\`value\` must be at least ${wanted}, not ${record.value}`,
+    max: `\`value\` must be at most ${wanted}, not ${record.value}`,
+    unit: `\`unit\` must be ${wanted}, not ${JSON.stringify(record.unit)}`,
+    higherIsBetter: `\`higherIsBetter\` must be ${wanted}`,
+  }[broken];
 }

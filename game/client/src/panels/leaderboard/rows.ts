@@ -1,7 +1,7 @@
 import { DAILY_SITE } from "../../engine/daily/calendar.ts";
 import type { LeaderboardPage, Row } from "../../network/api.ts";
 import { el, setText, showInOrder } from "../../shell/dom.ts";
-import { formatDate, formatPace, formatValue } from "../figures.ts";
+import { formatDate, formatPace, formatScore } from "../figures.ts";
 import { playerUrl, replayUrl } from "../links.ts";
 import { avatar, displayName, verifiedName } from "../people.ts";
 import { reviewedMark, trustBadge } from "../verdicts.ts";
@@ -29,7 +29,7 @@ export class LeaderboardRows {
     const items = new Map<string, HTMLElement>();
     const isRanked = (row: Row) => !witnessedLead || row.trust === "witnessed";
     for (const row of rows) {
-      const key = JSON.stringify([row, leaderboard.decimals]);
+      const key = JSON.stringify([row, leaderboard.decimals, leaderboard.siteUnit]);
       const item = this.items.get(key) ?? this.makeItem(row, leaderboard, isRanked(row));
       item.classList.toggle("you", row.did === you?.did);
       items.set(key, item);
@@ -46,7 +46,7 @@ export class LeaderboardRows {
   private makeItem(row: Row, leaderboard: LeaderboardPage, ranked: boolean): HTMLElement {
     const name = displayName(row);
     const verified = verifiedName(row);
-    const value = formatValue(row.value, leaderboard.unit, leaderboard.decimals);
+    const value = formatScore({ ...leaderboard, value: row.value });
     const pace = formatPace(row);
     const [figure, aside] =
       leaderboard.sort === "3bvs" && pace
