@@ -142,7 +142,7 @@ export interface Best {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next three.
+   * From the site's manifest, as are the next four.
    */
   siteTitle: string | null;
   title: string | null;
@@ -151,6 +151,10 @@ export interface Best {
    */
   url: string | null;
   decimals: number | null;
+  /**
+   * To show values in, where `unit` is empty.
+   */
+  siteUnit: string | null;
   did: string;
   /**
    * Null if it is masked, or the appview has verified none.
@@ -204,6 +208,10 @@ export interface Case {
    * Of all time, if this is its player's best.
    */
   rank: number | null;
+  /**
+   * Of all time, if this is its player's best.
+   */
+  place: number | null;
   reports: number;
 }
 export interface ScoreUnderReview {
@@ -451,6 +459,10 @@ export interface Evidence {
    */
   rank: number | null;
   /**
+   * Of all time, if this is its player's best.
+   */
+  place: number | null;
+  /**
    * Names this state of the score. A decision on it sends this back.
    */
   seen: string;
@@ -484,7 +496,7 @@ export interface FullScore {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next three.
+   * From the site's manifest, as are the next four.
    */
   siteTitle: string | null;
   title: string | null;
@@ -493,6 +505,10 @@ export interface FullScore {
    */
   url: string | null;
   decimals: number | null;
+  /**
+   * To show values in, where `unit` is empty.
+   */
+  siteUnit: string | null;
   did: string;
   /**
    * Null if it is masked, or the appview has verified none.
@@ -591,7 +607,7 @@ export interface Leaderboard {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next three.
+   * From the site's manifest, as are the next four.
    */
   siteTitle: string | null;
   title: string | null;
@@ -600,6 +616,10 @@ export interface Leaderboard {
    */
   url: string | null;
   decimals: number | null;
+  /**
+   * To show values in, where `unit` is empty.
+   */
+  siteUnit: string | null;
   players: number;
   scores: number;
   /**
@@ -642,7 +662,7 @@ export interface LeaderboardPage {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next three.
+   * From the site's manifest, as are the next four.
    */
   siteTitle: string | null;
   title: string | null;
@@ -651,6 +671,10 @@ export interface LeaderboardPage {
    */
   url: string | null;
   decimals: number | null;
+  /**
+   * To show values in, where `unit` is empty.
+   */
+  siteUnit: string | null;
   period: Period;
   trust: TrustFloor;
   sort: Sort;
@@ -807,7 +831,7 @@ export interface PastScore {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next three.
+   * From the site's manifest, as are the next four.
    */
   siteTitle: string | null;
   title: string | null;
@@ -816,6 +840,10 @@ export interface PastScore {
    */
   url: string | null;
   decimals: number | null;
+  /**
+   * To show values in, where `unit` is empty.
+   */
+  siteUnit: string | null;
   did: string;
   /**
    * Null if it is masked, or the appview has verified none.

@@ -40,7 +40,8 @@ export class Line {
     // A sign-in page cuts the link, and the game must not take that for a closed window.
     const note: Note = { stage, outcome, linked: isLinked && stage !== "away", at: this.at };
     // A second window for this request may have begun a write, and this note replaces its word.
-    if (stage !== "done" && "code" in outcome && keptRequest(ask.id)?.inDoubt) note.outcome = UNKNOWN;
+    if (stage !== "done" && "code" in outcome && keptRequest(ask.id)?.inDoubt)
+      note.outcome = UNKNOWN;
     if (isLinked) {
       const message: Message = { orbview: "note", id: ask.id, note };
       opener()?.postMessage(message, origin?.startsWith("http") ? origin : "*");

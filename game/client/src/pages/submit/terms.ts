@@ -3,7 +3,13 @@
 import type { ScoreRecord } from "../../kit/public.d.ts";
 import { KitError } from "../../kit/submit/errors.ts";
 import { checkRecord, siteFor } from "../../kit/submit/rules.ts";
-import { type GameRules, getLeaderboard, getManifest, post, type SiteManifest } from "../../network/api.ts";
+import {
+  type GameRules,
+  getLeaderboard,
+  getManifest,
+  post,
+  type SiteManifest,
+} from "../../network/api.ts";
 import { pause } from "../../shell/time.ts";
 import { brokenBound } from "../../verify/bounds.ts";
 
