@@ -137,7 +137,8 @@ async def build_cases(
     for score in found:
         uri = score.entry.uri
         others = [other for other in by_board[score.entry.fingerprint] if other.entry.uri != uri]
-        cases.append(Case(score, *ranks.get(uri, (None, None)), others, reports[uri]))
+        rank, place = ranks.get(uri) or (None, None)
+        cases.append(Case(score, rank, place, others, reports[uri]))
     return cases
 
 
