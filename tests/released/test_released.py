@@ -8,6 +8,7 @@ service then answered. A change to a stored format adds a folder.
 import asyncio
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -51,8 +52,11 @@ async def test_a_released_store_gives_the_same_answers(release, service, orbview
     assert (
         did_key_of(await service.keyring.secret()) == answers["routes"]["/api/witness"]["keys"][0]
     )
+    # The log's links begin with the address that the released service had.
+    origins = re.findall(r"http://127\.0\.0\.1:\d+", json.dumps(answers["log"]))
+    env = service.env | {"ORBVIEW_PUBLIC_URL": origins[0] if origins else ""}
     # In a thread, since the service in this process may hold SQLite's lock.
-    listed = await asyncio.to_thread(orbview.run, "mod", "log", "--json", env=service.env)
+    listed = await asyncio.to_thread(orbview.run, "mod", "log", "--json", env=env)
     assert listed.returncode == 0, listed.stderr
     log = [json.loads(line) for line in listed.stdout.splitlines()]
     assert narrowed(log, answers["log"]) == answers["log"]
