@@ -92,7 +92,7 @@ class DemoPlayer:
 
 
 def _today() -> date:
-    """On this machine's wall, as the browser that visits the demo has it."""
+    """In this machine's time zone, as the browser that visits the demo has it."""
     return datetime.now().astimezone().date()
 
 

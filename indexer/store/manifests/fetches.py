@@ -41,7 +41,7 @@ def is_hidden(site: str | ColumnElement[str]) -> ColumnElement[bool]:
 
 
 async def note_sites(change: Change, sites: Iterable[str]) -> None:
-    """For the sites of new leaderboards. Each that may be a domain is due, unless it has a turn."""
+    """For the sites of new leaderboards. Each that may be a domain is fetched, now or when due."""
     if hosts := sorted(set(filter(is_host_name, sites))):
         room = max(MAX_BARE - await _count(change.conn, _BARE), 0)
         await insert_new(change.conn, manifests, [{"site": site} for site in hosts[:room]])

@@ -28,7 +28,7 @@ class Gain(NamedTuple):
 
 
 async def count_bests(conn: AsyncConnection, moves: Sequence[Gain]) -> None:
-    """After these bests were written (a gain of 1) or removed (-1)."""
+    """Call it after these bests were written (a gain of 1) or removed (-1)."""
     if not moves:
         return
     leaderboard_ids = {move.leaderboard_id for move in moves}

@@ -1,6 +1,6 @@
 """Finds the one result that counts for a player on a daily leaderboard: the first that they posted.
 
-A rejected record is no result, so the next steps in. One that is hidden or pending holds its place.
+A rejected record is no result, so the next steps in. A hidden or pending one stays first.
 If the first was edited or deleted, no result that beats it can take over.
 """
 
@@ -15,7 +15,7 @@ from indexer.store.ranking.contenders import Entrant
 from indexer.store.ranking.sort_keys import Entry
 from indexer.store.tables import leaderboards, scores, withdrawn_firsts
 
-# An earlier release's ingester that runs on during an upgrade stores none of the three.
+# These columns are null in a score that an earlier release's ingester stored during an upgrade.
 POSTED_AFTER = func.coalesce(scores.c.posted_after, 0).label("posted_after")
 POSTED_BY = func.coalesce(scores.c.posted_by, scores.c.first_seen).label("posted_by")
 CLAIMED_AT = func.coalesce(scores.c.claimed_at, scores.c.created).label("claimed_at")

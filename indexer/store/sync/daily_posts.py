@@ -26,7 +26,7 @@ class DailyPost(NamedTuple):
     did: str
     score: Score
     rev: str  # of its commit, or of the listing that had it
-    seen: int  # which bounds a rev from a clock that runs ahead
+    seen: int  # when we first saw it, which caps a rev from a clock that runs ahead
 
 
 class PostTimes(NamedTuple):

@@ -22,7 +22,7 @@ class NonScore(NamedTuple):
 
 
 async def keep_non_scores(change: Change, found: Iterable[NonScore]) -> None:
-    """Each URI once."""
+    """No URI may be in `found` twice."""
     rows = [{**one._asdict(), "seen_at": change.now} for one in found]
     if not rows:
         return

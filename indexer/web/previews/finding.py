@@ -57,7 +57,7 @@ async def find_tags(request: web.Request) -> PageTags | None:
     if found is None:
         return None
     # `v` only makes a new address for a new picture, since other sites keep them by address.
-    version = tag_of(_signed(found.card, settings))[:8]
+    version = tag_of(_with_instance(found.card, settings))[:8]
     image = f"{CARD_PATH}?page={quote(found.address, safe='/:')}&v={version}"
     return PageTags(found.title, found.address, found.description, image, found.alt)
 
@@ -67,7 +67,7 @@ async def find_card(app: web.Application, path: str, query: Query) -> Card:
     found = _read_address(app[SETTINGS], path, query)
     if isinstance(found, Lookup):
         found = await app[GATE].read_aside(found.view, *found.args)
-    return _signed(found.card if found else PLAIN_CARD, app[SETTINGS])
+    return _with_instance(found.card if found else PLAIN_CARD, app[SETTINGS])
 
 
 def _read_address(settings: Settings, path: str, query: Query) -> Lookup | Preview | None:
@@ -75,6 +75,6 @@ def _read_address(settings: Settings, path: str, query: Query) -> Lookup | Previ
     return preview(Publisher(settings.name, settings.sites), query) if preview else None
 
 
-def _signed(card: Card, settings: Settings) -> Card:
+def _with_instance(card: Card, settings: Settings) -> Card:
     host = urlsplit(settings.public_url).hostname
     return card._replace(instance=either(tidy(settings.name), host))

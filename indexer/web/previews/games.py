@@ -96,7 +96,7 @@ def _address(game: Game, link: _Link) -> str:
 
 
 def _title(game: Game) -> str:
-    """The page keeps its end up to date as the player changes surface."""
+    """The page itself rewrites the end of this when the player changes surface."""
     surface = "" if game.width else f" on a {words.surface_noun(game)}"
     return f"{SITES[game.site].name} · no-guess Minesweeper{surface}"
 

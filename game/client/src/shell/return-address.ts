@@ -32,7 +32,7 @@ export function restoreAddress(): void {
     if (!kept.startsWith("/")) {
       history.replaceState(null, "", pathname + kept + hash);
     } else if (pathname === "/") {
-      // An answer can be used once, so this page must not start.
+      // Sign-in's answer can be used only once, so this page must not start and spend it.
       stop();
       location.replace(kept + hash);
     }

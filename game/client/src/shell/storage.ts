@@ -74,7 +74,7 @@ function setMakingRoom(key: string, text: string): void {
     } catch (error) {
       const oldest = (spare ??= historyKeys()).shift();
       if (!oldest) throw error;
-      // Storage that refuses even this wants something other than room, and so loses nothing.
+      // If even an empty value is refused, room is not the trouble: this throws, and drops nothing.
       localStorage.setItem(oldest, "");
       localStorage.removeItem(oldest);
     }

@@ -29,7 +29,7 @@ export function defineBoard({ origin }: URL, mostStreams = 3): void {
   const following = new Following(origin, mostStreams);
   const read: PageReader = (query) =>
     call(`${origin}/api/board?${queryString(query)}`, { cache: "no-cache" });
-  // Unlike a <style>, this needs no leave from the page's Content-Security-Policy.
+  // The page's Content-Security-Policy may forbid a <style>, but not a constructed sheet.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(styles);
 

@@ -36,7 +36,7 @@ export class Asker {
   async submit(given: unknown): Promise<Posted> {
     const record = recordFor(given, new Date().toISOString());
     const isWhole = isJsonObject(given) && "$type" in given;
-    // An unsigned record that comes back in an error is the same subject as the score was.
+    // `createdAt` is left out unless it is signed, so that an error's `record` counts as a retry.
     const subject = JSON.stringify({ ...record, createdAt: record.signatures && record.createdAt });
     const earlier = unsettledSince(subject);
     if (earlier && !isWhole) record.createdAt = earlier;
@@ -91,7 +91,7 @@ export class Asker {
     });
   }
 
-  /** Gives this tab to the page, if the game can then get its answer and loses no other. */
+  /** Sends this tab to the confirm page, unless that would lose this call's answer or another's. */
   private redirect(attempt: Attempt): boolean {
     if (isFramed() || this.waiting.size > 1 || !location.protocol.startsWith("http")) return false;
     const ask = { ...attempt.ask, back: location.href };
@@ -111,7 +111,7 @@ export class Asker {
     if (!unknown) Reflect.deleteProperty(memory.unsettled, subject);
     remember();
     if ("result" in outcome) return outcome.result;
-    // A refusal would have stopped the earlier attempt too.
+    // A broken rule would have stopped the earlier attempt too, so then nothing is in doubt.
     const isRefusal = outcome.code === "invalid" || outcome.code === "refused-origin";
     const { code, message } = !unknown || isRefusal ? outcome : ask.record ? UNKNOWN : CLOSED;
     throw new KitError(code, message, ask.record);

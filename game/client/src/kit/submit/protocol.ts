@@ -31,7 +31,7 @@ export interface Note {
   outcome: Outcome;
   /** Whether the game holds the page's window, and so can see for itself when it closes. */
   linked: boolean;
-  /** Notes come by two roads, so this orders them. */
+  /** Notes come both as messages and through the mailbox, so this orders them. */
   at: number;
 }
 

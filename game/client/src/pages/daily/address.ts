@@ -18,7 +18,7 @@ export type Asked =
 export const isFresh = (day: Day) =>
   Date.now() - day.startedAt - (movesOf(day).at(-1)?.ms ?? 0) < LEFT_AFTER_MS;
 
-/** With `mayResume`, an address without a date goes back to a game that midnight came in on. */
+/** With `mayResume`, an address without a date goes back to a game that ran past midnight. */
 export function readAsked(query: URLSearchParams, today: string, mayResume = true): Asked {
   const date = query.get("date");
   if (date !== null) {

@@ -105,7 +105,7 @@ export class Resumer {
         // A race's result outlasts a reload, and a sign-in too, which loses the history entry.
         const returns = isRace ? isOwn(saved) || signInAnswer() : isOwn(saved) && cameBack();
         if (table.resume(saved, this.poseOf(saved), returns ? "any" : "none")) return;
-        // Or a sign-in would bring that earlier game back as this race's result.
+        // Put away, or a return from sign-in would show that earlier game as this race's result.
         if (isRace) table.saves.leave(saved);
       }
       table.practise(link);

@@ -11,7 +11,7 @@ export class WayBack {
   constructor() {
     this.element.onclick = ({ detail }) => {
       if (detail > 1) return;
-      // Going back, and not on, leaves the finished game one step behind its review.
+      // Following a link would add a history entry, and Back from the review would then lead here.
       if (canGoBack()) history.back();
       else location.assign(reviewAddress(encodeURIComponent(reviewed() ?? "")));
     };

@@ -51,7 +51,7 @@ async function ask(request: GameRequest, line: Line, ending: Ending) {
     if (!asked.record) setTitle("Say who you are");
     const terms = applyRules(asked, request.origin, await fetchRules(asked));
     if (ending.reached) return undefined;
-    // Of the record as it was asked for, which a change of manifest does not alter.
+    // The key is of the record as it was asked for, so a change of manifest does not alter it.
     const rkey = asked.record ? keyOf(asked.record) : "";
     const confirmation = new Confirmation(request, terms, rkey, line, ending);
     fill(main, confirmation.element);

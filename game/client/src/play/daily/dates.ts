@@ -2,7 +2,7 @@
 
 const DAY_MS = 86_400_000;
 
-/** The date on the player's wall. */
+/** The date in the player's time zone. */
 export function localDate(now = new Date()): string {
   const wall = new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
   return wall.toISOString().slice(0, 10);
@@ -11,7 +11,7 @@ export function localDate(now = new Date()): string {
 export const addDays = (date: string, days: number) =>
   new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
 
-/** Until the player's date changes, which on a day of 23 or 25 hours is not what the wall says. */
+/** Until the player's date changes, also on a day of 23 or 25 hours. */
 export function msUntilTomorrow(now = new Date()): number {
   return new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1).getTime() - now.getTime();
 }

@@ -21,7 +21,7 @@ export interface Day {
 }
 
 const KEY = /^orbview\.daily\.(\d{4}-\d\d-\d\d)\.v1$/;
-/** Centuries, which is still early enough for a date. */
+/** Centuries, but still a time that `Date` can hold. */
 const MOST_MS = 2 ** 43;
 
 const isCount = (n: unknown) =>

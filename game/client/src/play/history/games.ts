@@ -41,7 +41,7 @@ export interface Played {
 }
 
 const KINDS: readonly Kind[] = ["fresh", "practice", "race", "daily"];
-/** Centuries away, and early enough for a date. */
+/** Centuries from now, but still a time that `Date` can hold. */
 const LATEST_MS = 2 ** 43;
 /** About what one game takes. */
 const PROBE_SIZE = 2000;

@@ -43,7 +43,7 @@ export async function findRival(site: Site, query: URLSearchParams): Promise<Sea
   const written = query.get("ghost") ?? "";
   const claim = readGhost(written);
   if (!claim) return { why: BROKEN };
-  // Only a handle is shown, so that a link cannot put a sentence in the page's mouth.
+  // Only a handle is shown, so that a link cannot make the page show any sentence it likes.
   const by = query.get("by")?.toLowerCase() ?? "";
   const handle = by.includes(".") && !by.includes(":") && parseActor(by) === by ? by : null;
   return { rival: { claim, written, handle } };

@@ -64,7 +64,7 @@ export class NextSteps {
     ];
   }
 
-  /** A time that waits to be posted has the lead itself. Once it is posted, Share has it. */
+  /** Colours the next step: neither button while Post is on offer, and Share once that is done. */
   lead({ waiting = false, uri }: OfferedState): void {
     this.first.classList.toggle("primary", !waiting && !uri);
     this.second.classList.toggle("primary", uri !== undefined);

@@ -79,7 +79,7 @@ export class Race {
     for (const wait of [...WAITS_MS, null]) {
       const { rival, why = "", unsettled } = await findRival(this.site, this.query);
       if (mine !== this.searches) return;
-      // A ghost that is already running outlasts a server that has gone.
+      // If the server has stopped answering, a ghost that is already running stays.
       if (rival ?? !(this.rival && unsettled)) this.meet(rival, why);
       this.again.hidden = !unsettled || this.rival !== undefined;
       if (!unsettled || wait === null) return;

@@ -25,7 +25,7 @@ export async function checkBySite(
   const signatures = canCheck ? await checkSignatures(record, did, new Set(keys)) : null;
   const verdict = judgeByManifest(record, game, keys.length > 0 ? (signatures ?? []) : []);
   const isRejected = verdict.trust === "rejected";
-  const kept = "The game has none here, and the score keeps the rules in its site's manifest.";
+  const kept = "There is no board to make. The score keeps the rules in its site's manifest.";
   const board: Finding = isRejected
     ? ["failed", "The score breaks a rule in its site's manifest."]
     : game
