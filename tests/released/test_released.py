@@ -62,8 +62,8 @@ async def test_a_released_store_gives_the_same_answers(release, service, orbview
     assert narrowed(log, answers["log"]) == answers["log"]
 
     async def upgrade_has_measured_the_replays():
-        rows = (await service.stored()).values()
-        return all(row.verifier and row.queued_at is None for row in rows)
+        ours = [row for row in (await service.stored()).values() if row.reason != "no-checker"]
+        return ours and all(row.verifier and row.queued_at is None for row in ours)
 
     await eventually(upgrade_has_measured_the_replays)
     await answers_the_same()
