@@ -6,7 +6,7 @@ from sqlalchemy import select
 from devnet.seeding import delete, next_rev, orb_score, published, put, set_verdict
 from indexer import clock
 from indexer.clock import DAY, HOUR
-from indexer.scores.syntax import format_datetime, score_uri, tid_at
+from indexer.scores.syntax import format_datetime, parse_datetime, score_uri, tid_at
 from indexer.scores.verdict import Trust
 from indexer.store.moderation import decisions
 from indexer.store.ranking.expiry import expire_bests
@@ -103,6 +103,14 @@ async def test_a_backfill_agrees_with_the_stream_unless_both_date_and_key_are_fa
         await put(index, did := f"did:web:q{number}.test", later[1], rkey=later[0])
         await list_repo(index, dict([later, FIRST]), did)
         assert await counted(index, did) == {60}, later
+
+
+@on_sqlite
+async def test_the_pages_own_key_does_not_put_off_a_result_from_east_of_greenwich(index):
+    morning = parse_datetime("2026-06-01T08:00:00+12:00")
+    first, later = (result(60 - 30 * n, morning + n * HOUR, "2026-06-01") for n in (0, 1))
+    await list_repo(index, {"3mn6rk4nsm4ur": first, tid_at(morning + HOUR): later})
+    assert await counted(index) == {60}
 
 
 @on_sqlite

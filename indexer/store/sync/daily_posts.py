@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
 
-from indexer.clock import DAY
+from indexer.clock import DAY, MILLISECOND
 from indexer.scores.days import latest_today
 from indexer.scores.record import Score
 from indexer.scores.syntax import time_of_tid
@@ -66,9 +66,9 @@ async def time_posts(
 
 
 def _key_time(post: DailyPost) -> int:
-    """Zero if it tells nothing. A key at midnight names the day, and not a moment of it."""
+    """Zero if it tells nothing: the page's key is in a day's first millisecond, to name the day."""
     time = time_of_tid(post.uri.rpartition("/")[2])
-    return time if time and time % DAY else 0
+    return time if time and time % DAY >= MILLISECOND else 0
 
 
 def _streamed(post: DailyPost) -> PostTimes:
