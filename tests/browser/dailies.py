@@ -1,6 +1,6 @@
 """Dailies that a browser has played already, and a clock that a test can move."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from devnet.playing import play_daily
 
@@ -17,6 +17,12 @@ MOVABLE_CLOCK = """{
     document.dispatchEvent(new Event("visibilitychange"));
   };
 }"""
+
+
+def midday_zone():
+    """A time zone in which it is now about noon, so that no test meets midnight, and its date."""
+    now = datetime.now(UTC)
+    return f"Etc/GMT{now.hour - 12:+d}", now.date()
 
 
 def set_clock(page, moment):

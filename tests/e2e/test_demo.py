@@ -2,7 +2,6 @@ import asyncio
 import re
 import socket
 import sys
-from datetime import datetime
 from types import SimpleNamespace
 
 import httpx
@@ -20,12 +19,14 @@ from devnet.reference.pds import install
 from devnet.waiting import wait_until
 from game.catalog import GAMES
 from tests.browser.community import appear_signed_in
+from tests.browser.dailies import midday_zone
 from tests.browser.moderating import assert_fits_a_thumb, button, decide
 from tests.browser.runs import ATTEMPTS, wait_until_dealing
 from tests.browser.sharing import race, shared
 from tests.support.fixtures import or_skip
 
 LARGE, MEDIUM = "pure-600-132", "pure-320-62"
+ZONE, TODAY = midday_zone()
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +35,7 @@ def demo(tmp_path_factory):
     or_skip(install)
     program = [sys.executable, "-m", "devnet.demo"]
     with Launcher(tmp_path_factory.mktemp("demo"), program, cwd=ROOT) as launcher:
-        demo = launcher.start("--players", "3")
+        demo = launcher.start("--players", "3", env={"TZ": ZONE.removeprefix("Etc/")})
         demo.wait_until_serving()
         yield demo
         assert demo.terminate()[0] == 0, demo.log
@@ -154,13 +155,14 @@ def review_a_loss(player, url):
 def test_on_phones_a_daily_is_shared_a_ghost_is_raced_and_both_players_review_a_loss(demo):
     if not find_chromium():
         pytest.skip("browser tests need `chromium` on PATH")
-    today = datetime.now().astimezone().date().isoformat()
+    today = str(TODAY)
     wait_until(lambda: demo.get("/api/daily/spread", date=today)["players"] == 3)
     expect.set_options(timeout=PATIENCE_MS)
     with launch() as browser:
-        one, other = (new_context(browser, touch=True).new_page() for _ in range(2))
+        phones = (new_context(browser, touch=True, timezone_id=ZONE) for _ in range(2))
+        one, other = (phone.new_page() for phone in phones)
         appear_signed_in(one, SimpleNamespace(did=Visitor(demo).did, handle=f"{VISITOR}.test"))
-        one.goto(f"{demo.url}/daily/?date={today}")
+        one.goto(f"{demo.url}/daily/")
         daily = DailyPlayer(one, today).start_clock()
         daily.dig(daily.game.board.mines[0])
         daily.clear(None)

@@ -1,13 +1,14 @@
 """An account gets one record for a day, whatever is tried."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from devnet.playing import play_daily
 from devnet.waiting import wait_until
-from tests.browser.dailies import finished_day
+from tests.browser.community import appear_signed_in
+from tests.browser.dailies import MOVABLE_CLOCK, finished_day, midday_zone
 from tests.browser.posting import (
     GET,
     PUT,
@@ -21,21 +22,22 @@ from tests.browser.posting import (
 )
 from tests.browser.storage import plant
 
-TODAY = datetime.now(UTC).date()
+ZONE, TODAY = midday_zone()
 
 
 def test_the_first_result_is_posted_through_sign_in_and_is_never_overwritten(
     new_page, server, account
 ):
-    today, yesterday, earlier = (str(TODAY - timedelta(days)) for days in (0, 1, 9))
+    today, yesterday, earlier = str(TODAY), str(TODAY - timedelta(1)), "2024-02-26"
     account.put(play_daily(yesterday).record(70_000))
-    page = new_page(touch=True, timezone_id="UTC")
+    page = new_page(touch=True, timezone_id=ZONE)
     card = page.locator(".stage-card")
     plant(page, server.url, finished_day(today, 60_000, 1) | finished_day(earlier, 9000, late=True))
     page.goto(f"{server.url}/daily/?date={today}")
     expect(card).to_contain_text("No one else has posted a result yet.")
     expect(card.get_by_text("not a Bluesky post")).to_be_visible()
     press(card, "Post")
+    expect(card.locator(".primary:visible")).to_have_text(["Sign in and post"])
 
     page.route(PUT, failing(500))
     sign_in(page, account)
@@ -79,7 +81,7 @@ def test_the_first_result_is_posted_through_sign_in_and_is_never_overwritten(
 
 @pytest.mark.long
 def test_a_claimed_or_a_deleted_first_result_keeps_its_turn(new_page, server, account):
-    claimed, deleted = "2026-06-01", "2026-06-02"
+    claimed, deleted = "2024-02-26", "2024-02-27"
     account.put(play_daily(claimed).record(70_000, replay=False))
     first = account.put(play_daily(deleted).record(70_000))
     wait_until(lambda: server.get("/api/daily/spread", date=deleted)["players"])
@@ -99,3 +101,37 @@ def test_a_claimed_or_a_deleted_first_result_keeps_its_turn(new_page, server, ac
     expect(posted(page)).to_be_visible()
     page.reload()
     expect(card).to_contain_text("This server has not counted it so far.")
+
+
+@pytest.mark.long
+def test_a_result_stays_its_posters_after_a_sign_out_and_for_another_account(
+    new_page, server, new_account
+):
+    date, poster = "2024-03-04", new_account()
+    page = signed_in_page(new_page, server, poster)
+    card = page.locator(".stage-card")
+    plant(page, server.url, finished_day(date, 30_000))
+    page.goto(f"{server.url}/daily/?date={date}")
+    press(card, "Post")
+    wait_until(lambda: server.get("/api/daily/spread", date=date)["players"])
+    press(page, "Sign out")
+    page.reload()
+    expect(card).to_contain_text("No one else has posted a result yet.")
+
+    appear_signed_in(page, new_account())
+    page.reload()
+    expect(card).to_contain_text("This browser's result has been posted to another account.")
+    expect(posted(page)).to_be_hidden()
+
+
+@pytest.mark.long
+def test_a_visitor_whose_day_is_ahead_sees_the_streak_of_a_player_who_has_yet_to_play(
+    new_page, server, account
+):
+    account.put(play_daily(str(TODAY)).record(70_000))
+    wait_until(lambda: server.get("/api/daily/streak", actor=account.did)["current"])
+    page = new_page(timezone_id=ZONE)
+    page.add_init_script(MOVABLE_CLOCK)
+    plant(page, server.url, {"test.clock": 2 * 86_400_000})
+    page.goto(f"{server.url}/player/?actor={account.did}")
+    expect(page.locator(".bests li")).to_have_text(["Orb Daily1 day1-day streak"])

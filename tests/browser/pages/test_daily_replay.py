@@ -1,7 +1,6 @@
 """A daily's replay: kept from those yet to play, shown with its penalties, and checked."""
 
 import re
-from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
@@ -10,10 +9,12 @@ from devnet.fake import FakeNetwork
 from devnet.playing import play_daily
 from devnet.processes.orbview import Launcher
 from tests.browser.community import Community
+from tests.browser.dailies import MOVABLE_CLOCK, set_clock
+from tests.browser.storage import plant
 
 AGREES = "Your browser agrees with the server."
 
-TODAY = str(datetime.now(UTC).date())
+TODAY = "2024-06-03"  # by the browser's clock
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,10 @@ def community(tmp_path_factory):
 
 @pytest.fixture
 def watch(new_page, community):
-    page = new_page(touch=True, timezone_id="Etc/GMT+12")  # where today ends last
+    page = new_page(touch=True, timezone_id="Etc/GMT+12")
+    page.add_init_script(MOVABLE_CLOCK)
+    plant(page, community.url, {})
+    set_clock(page, f"{TODAY}T23:00-12:00")
 
     def open_replay(record):
         uri = community.join(f"d{len(community.network.accounts)}").put(record).uri
@@ -81,8 +85,8 @@ def test_a_day_that_is_over_is_shown_at_once_whatever_its_verdict(watch):
 
 
 @pytest.mark.long
-def test_one_who_has_finished_the_day_is_not_asked(watch):
-    page = watch(play_daily(TODAY).record())
+def test_an_ordinary_score_on_the_board_asks_too_but_not_one_who_has_finished_the_day(watch):
+    page = watch(play_daily(TODAY).played.record())
     expect(page.get_by_role("link", name="Play it first")).to_be_visible()
     day = {"startedAt": 0, "replay": "", "onTheDay": True, "finish": {"value": 9000, "guesses": 0}}
     key = f"orbview.daily.{TODAY}.v1"

@@ -7,7 +7,7 @@ import { readAsked } from "../../src/pages/daily/address.ts";
 import { courseOf, resultOf, shareMessage } from "../../src/pages/daily/result.ts";
 import { barsOf, describeSpread } from "../../src/pages/daily/spread.ts";
 import { addDays, localDate, msUntilTomorrow } from "../../src/play/daily/dates.ts";
-import { daySlot, hasFinished } from "../../src/play/daily/days.ts";
+import { daySlot, isAtStake } from "../../src/play/daily/days.ts";
 import { currentStreak, longestStreak } from "../../src/play/daily/streak.ts";
 import { DailyTable } from "../../src/play/daily/table.ts";
 import type { DailySpread, Row } from "../../src/network/api.ts";
@@ -65,18 +65,21 @@ inBrowser(
   "2026-06-01T12:00Z",
   (wait) => {
     const [one, other] = [new DailyTable(daily), new DailyTable(daily)];
+    const atStake = () => [MONDAY, "2026-06-02"].map((today) => isAtStake(MONDAY, today));
+    assert.deepEqual(atStake(), [true, false]);
     assert.ok(one.start(MONDAY));
     wait(4000);
     assert.equal(other.start(MONDAY), null);
     other.play("dig", daily.mines[0]);
     assert.ok(one.catchUp());
     assert.equal(one.first?.value, 19_000);
-    assert.equal(hasFinished(MONDAY), false);
+    assert.deepEqual(atStake(), [true, true]);
 
     wait(6000);
     finish(one);
     const kept = daySlot(MONDAY).read();
     assert.deepEqual([kept?.finish, kept?.onTheDay], [{ value: 25_000, guesses: 1 }, true]);
+    assert.deepEqual(atStake(), [false, false]);
     one.practise();
     finish(one);
     assert.deepEqual(daySlot(MONDAY).read(), kept);

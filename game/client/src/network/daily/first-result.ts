@@ -19,6 +19,12 @@ export const isDaily = ({ record }: Parked) => record.site === DAILY_SITE;
 /** Follows from the date alone, so that every tab and device chooses the same. It may never change. */
 export const dailyKey = (date: string) => recordKeyOf({ seed: date, wonAt: Date.parse(date) });
 
+/** The account that this browser's result for a date went to, while the outbox remembers it. */
+export function posterOf(date: string): string | undefined {
+  const parked = parkedSlot(dailyKey(date)).read();
+  return parked?.deleted ? undefined : parked?.uri?.split("/")[2];
+}
+
 /** Puts a result in the outbox, unless it is there or has been posted. Returns its key. */
 export function parkDaily(record: ScoreRecord): string {
   const rkey = dailyKey(record.game);

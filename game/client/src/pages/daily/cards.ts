@@ -1,5 +1,6 @@
 /** The daily's cards, all but the result's. */
 
+import { controlsOf } from "../../board/surfaces/registry.ts";
 import type { Game } from "../../engine/catalog.ts";
 import { FIRST_DATE } from "../../engine/daily/calendar.ts";
 import { button } from "../../panels/buttons.ts";
@@ -8,7 +9,7 @@ import { guessCount, penalty } from "../../panels/guesses.ts";
 import { surfaceIcon } from "../../panels/surface-icons.ts";
 import type { DailySession } from "../../play/daily/session.ts";
 import { addDays, msUntilTomorrow } from "../../play/daily/dates.ts";
-import { type Child, el } from "../../shell/dom.ts";
+import { type Child, el, setText } from "../../shell/dom.ts";
 import { operatorLinks } from "../../shell/page.ts";
 import { formatTime } from "../../shell/time.ts";
 import { gestureList, keyList } from "../game/how-to.ts";
@@ -67,6 +68,9 @@ export function startCard(
   next: Child[],
 ): Child[] {
   const noun = surfaceNoun(game);
+  // The surface changes from day to day, and there is no time to learn it once the clock runs.
+  const { repeats } = controlsOf(game);
+  const reminder = [guessRule(), repeats && el("p", {}, repeats.join(" "))];
   const standing =
     date < today ? NO_STREAK : streak > 0 && `Finish it to make your streak ${streak + 1} days.`;
   return [
@@ -78,7 +82,7 @@ export function startCard(
       el("p", { class: "day" }, longDay(date)),
       el("p", { class: "muted" }, `Minesweeper on a ${noun}, with ${game.mines} mines.`),
     ),
-    ...(teach ? lesson(game, teach.tapDigs) : [guessRule()]),
+    ...(teach ? lesson(game, teach.tapDigs) : reminder),
     shared && sharedNote(shared, today),
     standing && el("p", { class: "stake" }, standing),
     ...next,
@@ -88,20 +92,29 @@ export function startCard(
 export function sharedNote(shared: string, today: string): HTMLElement {
   const lead = `The result that was shared is from ${shortDay(shared)}. `;
   const rest =
-    shared < today
+    shared <= today
       ? el("a", { href: dayUrl(shared, today) }, "Open that board")
       : opensWhen(shared, today);
   return el("p", { class: "shared muted" }, lead, rest);
 }
 
+const timeLeft = () => formatWait(msUntilTomorrow());
+
+/** The time until midnight, which `updateCountdowns` keeps right without making its card again. */
+const countdown = () => el("span", { class: "countdown" }, timeLeft());
+
+export function updateCountdowns(within: HTMLElement): void {
+  for (const span of within.querySelectorAll<HTMLElement>(".countdown")) setText(span, timeLeft());
+}
+
 const opensWhen = (date: string, today: string) =>
   date === addDays(today, 1)
-    ? `That board opens at your midnight, in ${formatWait(msUntilTomorrow())}.`
+    ? el("span", {}, "That board opens at your midnight, in ", countdown(), ".")
     : "That board opens when its day begins where you are.";
 
 export const futureCard = (date: string, today: string): Child[] => [
   el("h2", {}, "That day has not come yet"),
-  el("p", { class: "muted" }, `This link is for ${longDay(date)}. ${opensWhen(date, today)}`),
+  el("p", { class: "muted" }, `This link is for ${longDay(date)}. `, opensWhen(date, today)),
   todayLink("primary"),
 ];
 

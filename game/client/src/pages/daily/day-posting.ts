@@ -1,13 +1,28 @@
-import { dailyKey, LONGEST_MS, parkDaily, SHORTEST_MS } from "../../network/daily/first-result.ts";
-import { readParked } from "../../network/parked.ts";
+import { onAccountChange } from "../../network/account.ts";
+import {
+  dailyKey,
+  LONGEST_MS,
+  parkDaily,
+  posterOf,
+  SHORTEST_MS,
+} from "../../network/daily/first-result.ts";
+import { isWaiting, readParked } from "../../network/parked.ts";
 import { type ScoreRecord, scoreUri } from "../../network/record.ts";
 import { mountPosting, type Slots } from "../../panels/posting/posting.ts";
 import type { DayNews } from "./news.ts";
 
 const INDEXED_WITHIN_MS = 20_000;
 
-/** `offered` once the posting panel has taken over from the Post button. */
-export type PostingState = "possible" | "offered" | "posted" | "too-short" | "too-long" | "none";
+/** It is `waiting`, and then `settled`, once the posting panel has taken over from the Post button. */
+export type PostingState =
+  | "possible"
+  | "waiting"
+  | "settled"
+  | "posted"
+  | "posted-by-other"
+  | "too-short"
+  | "too-long"
+  | "none";
 
 /** Hands a day's result to the posting panel. It enters the outbox only when Post is pressed. */
 export class DayPosting {
@@ -20,6 +35,10 @@ export class DayPosting {
 
   constructor(private readonly slots: Slots) {
     this.panel = mountPosting(slots);
+    // That one account had an earlier result says nothing about the next.
+    onAccountChange(() => {
+      if (this.offered && readParked(this.offered)?.preceded) this.withdraw();
+    });
   }
 
   /** Fetches what a post will need, since the server may be gone by then. */
@@ -37,9 +56,13 @@ export class DayPosting {
       this.postedAt = parked.uri ? 0 : undefined;
       this.panel.offerParked(rkey);
     } else if (this.offered) {
-      this.offered = null;
-      this.panel.withdraw();
+      this.withdraw();
     }
+  }
+
+  private withdraw(): void {
+    this.offered = null;
+    this.panel.withdraw();
   }
 
   async post(record: ScoreRecord): Promise<void> {
@@ -51,12 +74,13 @@ export class DayPosting {
   }
 
   /** Whether this account's post has had its time to reach the index, and is not counted there. */
-  isUncounted({ actor, spread, error }: DayNews): boolean {
+  isUncounted({ actor, isListed, spread, error }: DayNews): boolean {
     const parked = this.offered && readParked(this.offered);
     if (!actor || !parked || parked.deleted || parked.uri !== scoreUri(actor, parked.rkey))
       return false;
     this.postedAt ??= Date.now();
     return (
+      isListed &&
       !error &&
       spread?.pending === 0 &&
       !spread.you &&
@@ -64,10 +88,12 @@ export class DayPosting {
     );
   }
 
-  /** Of this browser's own result. `isIndexed` is whether the index has it from this account. */
-  stateOf({ value }: ScoreRecord, isIndexed: boolean): PostingState {
-    if (this.offered && readParked(this.offered)) return "offered";
-    if (isIndexed) return "posted";
+  /** Of this browser's own result. */
+  stateOf({ game, value }: ScoreRecord, { actor, spread }: DayNews): PostingState {
+    if (actor && (posterOf(game) ?? actor) !== actor) return "posted-by-other";
+    const parked = this.offered && readParked(this.offered);
+    if (parked) return isWaiting(parked) ? "waiting" : "settled";
+    if (spread?.you) return "posted";
     return value > LONGEST_MS ? "too-long" : value < SHORTEST_MS ? "too-short" : "possible";
   }
 }

@@ -3,10 +3,12 @@
 import { DAILY_SITE } from "../../engine/daily/calendar.ts";
 import { currentAccount } from "../../network/account.ts";
 import { ApiError, type DailySpread, type DailyStreak } from "../../network/api.ts";
+import { posterOf } from "../../network/daily/first-result.ts";
 import { getSpread, getStreak } from "../../network/daily/reads.ts";
 import { watchLeaderboard } from "../../network/live.ts";
 import { type Standings, StandingsLoader } from "../../network/standings.ts";
 import { daySlot } from "../../play/daily/days.ts";
+import { readConfig } from "../../shell/config.ts";
 import { pause } from "../../shell/time.ts";
 
 const REFRESH_GAP_MS = 1000;
@@ -15,6 +17,8 @@ const RETRY_MS = 5000;
 /** It is of one account. After a sign-in or a sign-out the page makes another. */
 export class DayNews {
   readonly actor = currentAccount()?.did;
+  /** False on an instance whose `ORBVIEW_SITES` leaves the daily out. */
+  readonly isListed = readConfig().sites?.includes(DAILY_SITE) ?? true;
   spread: DailySpread | null = null;
   /** The value that the spread's `slower` was counted from, if there is one. */
   placed: number | undefined;
@@ -93,7 +97,9 @@ export class DayNews {
   }
 
   private async load(): Promise<void> {
-    const { date, actor, value } = this;
+    const { date, value } = this;
+    // After a sign-out, the player's own result must not be counted among the others.
+    const actor = this.actor ?? posterOf(date);
     let spread = await getSpread({ date, actor, value });
     if (spread.you && spread.you.value !== (value ?? spread.you.value)) {
       spread = await getSpread({ date, actor });
@@ -101,8 +107,8 @@ export class DayNews {
     if (spread.you?.uri !== this.spread?.you?.uri) this.streakIsStale = true;
     this.spread = spread;
     this.placed = spread.you?.value ?? value;
-    if (actor && this.streakIsStale) {
-      this.streak = await getStreak(actor);
+    if (this.actor && this.streakIsStale) {
+      this.streak = await getStreak(this.actor);
       this.streakIsStale = false;
     }
   }

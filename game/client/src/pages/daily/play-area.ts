@@ -158,6 +158,9 @@ export class PlayArea implements KeyCommands {
       this.listener.changed();
     } else if (ruling.guess) {
       this.tellOfGuess(session.field.exploded.slice(known), action === "chord");
+    } else if (session.field.flags === session.field.mineCount + session.field.safeLeft) {
+      // No cell is left to dig, and there is neither a hint nor a restart to get out by.
+      stage.showNote("There are more flags than mines. Take a wrong one off, and dig there.");
     } else if (table.unsaved && !this.warnedOfStorage) {
       this.warnedOfStorage = true;
       stage.showNote(

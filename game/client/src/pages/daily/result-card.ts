@@ -5,7 +5,7 @@ import { avatar } from "../../panels/people.ts";
 import { NOT_A_POST } from "../../panels/posting/posting.ts";
 import { msUntilTomorrow } from "../../play/daily/dates.ts";
 import { type Child, el, fill, setText } from "../../shell/dom.ts";
-import { formatTime } from "../../shell/time.ts";
+import { formatSpan, formatTime } from "../../shell/time.ts";
 import { NO_STREAK, sharedNote, todayLink } from "./cards.ts";
 import type { PostingState } from "./day-posting.ts";
 import { followedRows } from "./following.ts";
@@ -50,6 +50,7 @@ export class ResultCard {
   private readonly spread = el("div", { class: "spread" });
   private readonly shared = el("div", { class: "shared-slot" });
   private readonly faces: HTMLElement;
+  private readonly share: HTMLElement;
   private readonly post: HTMLElement;
   private readonly aboutPosting = el("p", { class: "muted not-a-post" }, NOT_A_POST);
   private readonly again: HTMLElement;
@@ -61,8 +62,8 @@ export class ResultCard {
   constructor(commands: ResultCommands) {
     this.faces = el("button", { class: "faces", onclick: () => commands.showFollowing() });
     this.post = button("Post", "", () => commands.post());
-    const share = button("Share", "primary", () => commands.share());
-    share.ariaHasPopup = "dialog";
+    this.share = button("Share", "primary", () => commands.share());
+    this.share.ariaHasPopup = "dialog";
     const days = button("Earlier days", "days-button", () => commands.showDays());
     this.again = button("Practise", "quiet", () => commands.practise());
     this.children = [
@@ -72,7 +73,7 @@ export class ResultCard {
       this.caveat,
       this.spread,
       this.faces,
-      share,
+      this.share,
       el("div", { class: "card-buttons" }, this.post, this.review, days),
       this.aboutPosting,
       this.posting,
@@ -90,20 +91,23 @@ export class ResultCard {
       !result.late && streak > 0 && el("span", { class: "badge streak" }, `${streak}-day streak`);
     fill(this.final, el("span", { class: "figure" }, formatTime(value)), run);
     const sum = guesses
-      ? `${formatTime(value - guesses * GUESS_MS)} ${penalty(guesses)} for ${guessCount(guesses)}`
+      ? `${formatSpan(value - guesses * GUESS_MS)} played, ${penalty(guesses)} for ${guessCount(guesses)}`
       : guesses === 0 && "no guesses";
     setText(this.sum, [shortDay(news.date), sum].filter(Boolean).join(" · "));
     setText(this.caveat, caveatsOf(state).filter(Boolean).join(" "));
     fill(this.spread, ...spreadParts(news, value));
     this.showFaces(news, value);
 
+    // A post that is under way has the lead until it is done.
+    this.share.classList.toggle("primary", posting !== "waiting");
     this.post.hidden = this.aboutPosting.hidden = posting !== "possible";
-    this.posting.hidden = posting !== "offered";
+    this.posting.hidden = posting !== "waiting" && posting !== "settled";
     this.again.hidden = !state.hasBoard;
     this.review.hidden = !review;
     this.review.href = review ?? "";
-    if (!shared) fill(this.shared);
-    else if (!this.shared.firstChild) fill(this.shared, sharedNote(shared, today));
+    const note = shared ? sharedNote(shared, today) : null;
+    // Putting the same note in again would take the focus from its link.
+    if (note?.textContent !== this.shared.textContent) fill(this.shared, note);
     this.today.hidden = news.date === today;
     setText(this.wait, news.date === today ? `Next board in ${formatWait(msUntilTomorrow())}` : "");
   }
@@ -111,6 +115,7 @@ export class ResultCard {
   private showFaces(news: DayNews, value: number): void {
     const rows = followedRows(news);
     const { leaderboard } = news.following;
+    this.faces.hidden = !news.isListed;
     this.faces.classList.toggle("nobody", rows.length === 0);
     if (rows.length === 0) {
       setText(this.faces, "People you follow");
@@ -120,8 +125,8 @@ export class ResultCard {
     const slower = rows.filter((row) => row.value > value).length;
     const who = count === 1 ? "1 person you follow" : `${count.toLocaleString()} people you follow`;
     // Only a whole list can say how many are slower.
-    const words =
-      slower > 0 && !leaderboard?.cursor ? `Ahead of ${slower} of ${who}` : `${who} played`;
+    const beaten = slower < count ? `${slower} of ${who}` : who;
+    const words = slower > 0 && !leaderboard?.cursor ? `Ahead of ${beaten}` : `${who} played`;
     fill(
       this.faces,
       ...rows.slice(0, MOST_FACES).map(avatar),
@@ -138,8 +143,9 @@ function caveatsOf({ result, posting, unsaved, uncounted }: ResultState): (strin
     !local && displaced === undefined && "You posted this result from elsewhere.",
     late && NO_STREAK,
     posting === "posted" && "It has been posted.",
+    posting === "posted-by-other" && "This browser's result has been posted to another account.",
     uncounted &&
-      "This server has not counted it so far. If you posted and deleted a slower result, it never will.",
+      "This server has not counted it so far. It will not if it beats a result that you deleted.",
     posting === "too-short" && "It is too short to be posted.",
     posting === "too-long" && "A result of over a year cannot be posted.",
     unsaved && "Storage is blocked or full, so it lasts only until you leave the page.",

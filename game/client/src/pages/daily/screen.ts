@@ -27,6 +27,7 @@ import {
   practiceCard,
   startCard,
   todayLink,
+  updateCountdowns,
 } from "./cards.ts";
 import { DayPosting } from "./day-posting.ts";
 import { DayNews } from "./news.ts";
@@ -265,6 +266,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
     if (result) this.card.update(this.resultState(result, streak));
     this.showCard(result, streak);
     this.side.show(news, today, played, result !== null);
+    updateCountdowns(this.main);
   }
 
   private standing(): [badge: string, meaning: string] {
@@ -292,7 +294,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
       unsaved,
       uncounted: this.posting.isUncounted(news),
       hasBoard: table !== null,
-      posting: record ? this.posting.stateOf(record, Boolean(news.spread?.you)) : "none",
+      posting: record ? this.posting.stateOf(record, news) : "none",
     };
   }
 
@@ -310,7 +312,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
     if (this.explaining) {
       show("how-to", [tapDigs], () => howToCard(game, tapDigs, () => this.closeHowTo()));
     } else if ("future" in asked) {
-      show("start", [asked], () => futureCard(asked.future, today));
+      show("start", [asked, today], () => futureCard(asked.future, today));
     } else if ("ancient" in asked) {
       show("start", [asked], ancientCard);
     } else if ("malformed" in asked) {

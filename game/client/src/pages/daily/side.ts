@@ -37,6 +37,7 @@ export class DailySide {
   show(news: DayNews, today: string, played: Played, hasResult: boolean): void {
     this.news = news;
     this.everyone.hidden = hasResult;
+    this.following.hidden = !news.isListed;
     if (!hasResult) fill(this.spread, ...spreadParts(news, undefined));
 
     const { leaderboard } = news.following;

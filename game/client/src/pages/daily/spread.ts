@@ -61,10 +61,11 @@ function histogram({ bins }: DailySpread, value: number | undefined): HTMLElemen
 
 /** `value` is the player's result, if they have one. */
 export function spreadParts(
-  { spread, placed, error }: DayNews,
+  { isListed, spread, placed, error }: DayNews,
   value: number | undefined,
 ): HTMLElement[] {
   const say = (text: string) => el("p", { class: "muted" }, text);
+  if (!isListed) return [say("This server does not keep the daily's results.")];
   if (!spread || placed !== value) {
     return [
       say(

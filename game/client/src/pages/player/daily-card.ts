@@ -1,3 +1,4 @@
+import { currentAccount } from "../../network/account.ts";
 import { getStreak } from "../../network/daily/reads.ts";
 import { countOf } from "../../panels/figures.ts";
 import { localDate } from "../../play/daily/dates.ts";
@@ -14,7 +15,9 @@ export class DailyCard {
     this.did = did;
     const known = await getStreak(did).catch(() => null);
     if (!known || did !== this.did) return;
-    const streak = currentStreak(new Set(known.days), localDate());
+    // Another player's day may not be over yet, though the visitor's is.
+    const isOwn = did === currentAccount()?.did;
+    const streak = isOwn ? currentStreak(new Set(known.days), localDate()) : known.current;
     this.element.hidden = known.played.length === 0;
     fill(
       this.element,

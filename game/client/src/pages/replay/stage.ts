@@ -1,5 +1,6 @@
 import { Cabinet } from "../../board/solids/cabinet.ts";
 import { BoardView } from "../../board/view.ts";
+import { dateOfSeed } from "../../engine/daily/calendar.ts";
 import { DailyField } from "../../engine/daily/rules.ts";
 import type { Judgement } from "../../engine/judge.ts";
 import { Field } from "../../engine/rules.ts";
@@ -21,7 +22,7 @@ export function showStage(
   recording: Recording,
   place: (rhythm: HTMLElement) => void,
 ): void {
-  unlessSpoiling(recording.daily?.date, stage, () => {
+  unlessSpoiling(dateOfSeed(recording.seed), stage, () => {
     const rhythm = showRecording(stage, recording);
     if (rhythm) place(rhythm);
   });

@@ -2,6 +2,7 @@
 
 import { isDailyDate } from "../../engine/daily/calendar.ts";
 import { isObject, Stored } from "../../shell/storage.ts";
+import { localDate } from "./dates.ts";
 
 export interface Finish {
   /** The time with its penalties. */
@@ -47,7 +48,11 @@ export function daySlot(date: string): Stored<Day> {
   return stored;
 }
 
-export const hasFinished = (date: string) => daySlot(date).read()?.finish !== undefined;
+/** Whether its board can still be spoilt: it is unfinished here, and begun or not yet past. */
+export function isAtStake(date: string, today = localDate()): boolean {
+  const day = daySlot(date).read();
+  return day ? !day.finish : date >= today;
+}
 
 /** Every day that has been begun, by its date. */
 export function allDays(): Map<string, Day> {

@@ -1,18 +1,14 @@
 /** A daily's replay shows where the mines are, so it waits for a visitor who has yet to play. */
 
 import { pageNotice } from "../../../panels/notice.ts";
-import { localDate } from "../../../play/daily/dates.ts";
-import { hasFinished } from "../../../play/daily/days.ts";
+import { isAtStake } from "../../../play/daily/days.ts";
 import { recall, remember } from "../../../shell/address.ts";
 import { el, fill } from "../../../shell/dom.ts";
 import "./daily.css";
 
-/** Whether the visitor's own day `date` is not over, and they have not finished its daily here. */
-const wouldSpoil = (date: string) => date >= localDate() && !hasFinished(date);
-
 /** Calls `show` at once, unless that would spoil the daily of `date`. Then it asks in `stage`. */
 export function unlessSpoiling(date: string | undefined, stage: HTMLElement, show: () => void) {
-  if (!date || recall("spoiled") === date || !wouldSpoil(date)) {
+  if (!date || recall("spoiled") === date || !isAtStake(date)) {
     show();
     return;
   }
