@@ -50,7 +50,7 @@ def test_todays_replay_asks_first_then_shows_its_penalties_and_passes_the_check(
     offer = page.get_by_role("link", name="Play it first")
     expect(offer).to_have_attribute("href", f"/daily/?date={TODAY}")
     expect(page.locator("canvas")).to_have_count(0)
-    expect(page.locator(".summary")).to_contain_text(re.compile(r"1:25.00.*40.00.*3 · \+45 s"))
+    expect(page.locator(".summary")).to_contain_text(re.compile(r"1:25.00.*40.00.*3 · \+45\ss"))
     expect(page.locator(".verdict")).not_to_contain_text("no guess")
 
     page.get_by_role("button", name="Show the replay").click()
