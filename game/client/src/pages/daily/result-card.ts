@@ -91,7 +91,7 @@ export class ResultCard {
       !result.late && streak > 0 && el("span", { class: "badge streak" }, `${streak}-day streak`);
     fill(this.final, el("span", { class: "figure" }, formatTime(value)), run);
     const sum = guesses
-      ? `${formatSpan(value - guesses * GUESS_MS)} played, ${penalty(guesses)} for ${guessCount(guesses)}`
+      ? `${formatSpan(value - guesses * GUESS_MS)} ${penalty(guesses)} for ${guessCount(guesses)}`
       : guesses === 0 && "no guesses";
     setText(this.sum, [shortDay(news.date), sum].filter(Boolean).join(" · "));
     setText(this.caveat, caveatsOf(state).filter(Boolean).join(" "));
