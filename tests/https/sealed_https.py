@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from devnet.example import ExampleGame
 from devnet.processes.orbview import ROOT, Launcher
 from devnet.reference import ReferenceNetwork, ReferencePds
 from devnet.waiting import wait_until
@@ -130,6 +131,31 @@ def test_play_post_and_replay(site, name, tmp_path):
         browser.click("dialog button", "Approve")
         browser.wait_for(".news", "You approved a score")
         assert site.server.get("/api/score", uri=record["uri"])["reviewed"]
+
+
+@pytest.mark.parametrize("name", ["firefox", "webkit"])
+def test_the_example_game_posts(site, name, tmp_path):
+    account = site.network.create_player(f"{name}-darts")
+    with ExampleGame(URL) as example, launch(name, tmp_path, site.authority) as browser:
+        browser.open(example.url)
+        (game,) = browser.windows()
+        for _ in range(3):
+            browser.click("#target")
+        browser.click("#post")
+        browser.turn_to(wait_until(lambda: browser.windows() - {game}).pop())
+        browser.wait_for(".asker", example.url)
+        browser.type("main input", account.handle + ENTER)
+        browser.type("input[name=password]", account.password)
+        browser.click("button[type=submit]", "Sign in")
+        browser.click("button", "Authorize")
+        browser.click(".who b")  # with no window manager, nothing else gives a window the focus
+        browser.click("button[aria-disabled=false]", "Post score")
+
+        browser.turn_to(game)
+        browser.wait_for("#news", "Posted.")
+        own_row = "return board.shadowRoot.querySelector('[part~=you]')?.textContent ?? ''"
+        wait_until(lambda: account.handle in browser.run(own_row))
+        assert len(account.records()) == 1
 
 
 def test_caddy_redirects_streams_and_hides_the_metrics(site):

@@ -7,6 +7,8 @@ from tests.support.sealed import require, run_sealed
 
 pytestmark = pytest.mark.timeout(900)
 
+VISITS = ("test_play_post_and_replay", "test_the_example_game_posts")
+
 
 def run(programs, *tests):
     require("caddy", "certutil", *programs)
@@ -26,9 +28,9 @@ def test_caddy_and_chromium():
 
 @pytest.mark.long
 def test_firefox():
-    run(["firefox", "geckodriver"], "test_play_post_and_replay[firefox]")
+    run(["firefox", "geckodriver"], *(f"{visit}[firefox]" for visit in VISITS))
 
 
 @pytest.mark.long
 def test_webkit():
-    run(["WebKitWebDriver", "xvfb-run"], "test_play_post_and_replay[webkit]")
+    run(["WebKitWebDriver", "xvfb-run"], *(f"{visit}[webkit]" for visit in VISITS))

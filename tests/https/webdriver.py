@@ -32,6 +32,12 @@ class Browser:
     def open(self, url):
         self._call("/url", url=url)
 
+    def windows(self):
+        return set(self._http.get(f"{self._session}/window/handles").json()["value"])
+
+    def turn_to(self, window):
+        self._call("/window", handle=window)
+
     def run(self, script, *arguments):
         return self._call("/execute/sync", script=script, args=arguments)
 
