@@ -188,6 +188,12 @@ async def test_a_replay_that_was_stored_as_numbers_is_judged_again(service, fake
     alice, record = fake_network.add_account("alice"), play().record()
     write = alice.put(record, emit=False)
     await (await service.start()).backfilled()
+
+    async def is_replayed():
+        return (await service.get("/api/score", uri=write.uri))["trust"] == "replayed"
+
+    # A verdict still under way would be on the record as it was before the damage.
+    await eventually(is_replayed)
     numbers = list(from_json_bytes(record["replay"]["moves"]))
     garbled = orjson.dumps({**record, "replay": {**record["replay"], "moves": numbers}})
     async with service.index.change() as change:
@@ -195,9 +201,6 @@ async def test_a_replay_that_was_stored_as_numbers_is_judged_again(service, fake
     await service.verified_again()
     assert (await service.get("/api/score", uri=write.uri))["trust"] == "rejected"
     first_seen = (await service.stored())[write.uri].first_seen
-
-    async def is_replayed():
-        return (await service.get("/api/score", uri=write.uri))["trust"] == "replayed"
 
     async with service.index.change() as change:
         await forget_listings(change, [alice.did])
