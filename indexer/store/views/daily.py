@@ -66,7 +66,7 @@ def _round_edges(low: int, high: int) -> range:
 
 
 async def read_played_days(conn: AsyncConnection, site: str, actor: str) -> list[PlayedDay]:
-    """Those on which the player has a row, newest first. `actor` is a DID or lower-case handle."""
+    """Those on which the player has a row, newest first. `actor` is a DID or handle."""
     query = (
         select(leaderboards.c.game, scores.c.created, POSTED_AFTER, POSTED_BY, scores.c.detail)
         .select_from(bests)

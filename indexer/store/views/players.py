@@ -67,7 +67,7 @@ async def find_player(conn: AsyncConnection, actor: str) -> Player | None:
 async def find_did(conn: AsyncConnection, actor: str) -> str | None:
     if actor.startswith("did:"):
         return actor
-    player = await find_player(conn, actor)
+    player = await find_player(conn, actor.lower())
     return player.did if player else None
 
 

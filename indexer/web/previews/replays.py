@@ -45,7 +45,7 @@ def preview_replay(publisher: Publisher, query: Query) -> Lookup | None:
 async def find_shareable(
     conn: AsyncConnection, publisher: Publisher, actor: str, rkey: str
 ) -> Shareable | None:
-    did = await find_did(conn, actor if actor.startswith("did:") else actor.lower())
+    did = await find_did(conn, actor)
     whole = await read_score(conn, score_uri(did, rkey)) if did else None
     if whole is None or not publisher.lists(whole.score.leaderboard.site):
         return None

@@ -43,7 +43,7 @@ async def get_score(request: web.Request) -> web.Response:
 async def _render(
     conn: AsyncConnection, actor: str, rkey: str, sites: frozenset[str] | None
 ) -> bytes:
-    did = await find_did(conn, actor if actor.startswith("did:") else actor.lower())
+    did = await find_did(conn, actor)
     whole = await read_score(conn, score_uri(did, rkey)) if did else None
     if did and whole is None and (cause := await read_fault(conn, score_uri(did, rkey))):
         raise NotFound(f"That record is not a score: {cause}.", reason=Reason.NOT_A_SCORE)
