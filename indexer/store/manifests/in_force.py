@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.manifest import Manifest
@@ -14,12 +14,14 @@ from indexer.store.tables import leaderboards, manifest_files, manifests
 load_manifest = lru_cache(maxsize=32)(Manifest)
 
 
-async def read_in_force(conn: AsyncConnection, sites: Collection[str]) -> dict[str, Manifest]:
-    """Of those sites that have one, hidden or not."""
+async def read_in_force(
+    conn: AsyncConnection, sites: Collection[str], *only: ColumnElement[bool]
+) -> dict[str, Manifest]:
+    """Of those sites that have one, hidden or not, unless `only` narrows them."""
     if not sites:
         return {}
     query = select(*manifests.c["site", "body"]).where(
-        one_of(conn, manifests.c.site, sites), manifests.c.body.is_not(None)
+        one_of(conn, manifests.c.site, sites), manifests.c.body.is_not(None), *only
     )
     return {site: load_manifest(body) for site, body in await conn.execute(query)}
 

@@ -7,7 +7,6 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.manifest import Looks, Manifest
-from indexer.store.db.sql import one_of
 from indexer.store.manifests.fetches import is_hidden
 from indexer.store.manifests.files import ManifestFile, read_files
 from indexer.store.manifests.in_force import load_manifest, read_in_force
@@ -27,9 +26,7 @@ class ManifestState:
 
 
 async def read_manifests(conn: AsyncConnection, sites: Collection[str]) -> dict[str, Manifest]:
-    site = manifests.c.site
-    shown = select(site).where(one_of(conn, site, sites), ~is_hidden(site))
-    return await read_in_force(conn, (await conn.scalars(shown)).all())
+    return await read_in_force(conn, sites, ~is_hidden(manifests.c.site))
 
 
 async def read_looks(conn: AsyncConnection, games: Collection[Topic]) -> dict[Topic, Looks]:
