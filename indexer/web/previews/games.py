@@ -129,7 +129,7 @@ async def _read_race(
     score, named = found.score, dict(link)
     detail = parse_detail(score.detail)
     mesh = found.mesh or detail.mesh or game.default_mesh
-    played = (*score.leaderboard[:2], detail.seed, str(detail.first), mesh)
+    played = (*score.leaderboard.topic, detail.seed, str(detail.first), mesh)
     linked = (
         game.site,
         game.id,

@@ -7,7 +7,7 @@ import regex
 from game.catalog import GAMES, SITES, Game, find_game
 from game.daily import calendar
 from indexer.cards.card import Wording
-from indexer.scores.manifest import Manifest
+from indexer.scores.manifest import Looks, Manifest
 from indexer.scores.record import LeaderboardKey
 from indexer.scores.verdict import Reason, Trust
 from indexer.store.views.players import Player
@@ -75,18 +75,22 @@ def name_site_and_game(game: Game) -> str:
     return f"{SITES[game.site].name} · {name_game(game)}"
 
 
+def _looks(manifest: Manifest | None, game: str) -> Looks:
+    return manifest.looks_of(game) if manifest else Looks()
+
+
 def name_leaderboard(key: LeaderboardKey, manifest: Manifest | None) -> Wording:
     """The first is for text. The others are for a font that lacks some of its letters."""
     if game := find_game(key.site, key.game):
         return (name_site_and_game(game),)
     if key.site == calendar.SITE and calendar.parse_date(key.game):
         return (f"Orb Daily · {key.game}",)
-    rules = manifest.rules_for(key.game) if manifest else None
+    looks = _looks(manifest, key.game)
     site = SITES[key.site].name if key.site in SITES else tidy(key.site)
-    title = tidy(manifest.title or "", _LONGEST_TITLE) if manifest else ""
+    title = tidy(looks.site_title or "", _LONGEST_TITLE)
     # Anyone may choose a title, so the site's own name stands beside it.
     sites = either(title if title.lower() in ("", site.lower()) else f"{title} ({site})", site)
-    games = either(rules.title and tidy(rules.title) if rules else None, tidy(key.game))
+    games = either(tidy(looks.title or ""), tidy(key.game))
     both = (f"{one} · {other}" for other in games or ["Unnamed game"] for one in sites)
     return (*both, *sites, *games, "A game")
 
@@ -101,9 +105,8 @@ def format_time(ms: int) -> str:
 def format_value(score: ShownScore, manifest: Manifest | None) -> Wording:
     """With its unit, and then without."""
     value, (_, game, unit, _) = score.value, score.leaderboard
-    rules = manifest.rules_for(game) if manifest else None
-    decimals = (rules.decimals or 0) if rules else 0
-    unit = unit or (rules.unit if rules else None) or ""
+    looks = _looks(manifest, game)
+    decimals, unit = looks.decimals or 0, unit or looks.unit or ""
     if unit == "ms" and value >= 0 and not decimals:
         return (format_time(value),)
     whole, fraction = divmod(abs(value), 10**decimals)
