@@ -86,7 +86,7 @@ export function queryString(parameters: object): string {
   return new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
 }
 
-function get<Answer>(path: string, parameters: object = {}): Promise<Answer> {
+export function get<Answer>(path: string, parameters: object = {}): Promise<Answer> {
   return call(`${path}?${queryString(parameters)}`, { cache: "no-cache" });
 }
 

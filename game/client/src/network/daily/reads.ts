@@ -1,11 +1,8 @@
 /** What the index knows of the dailies. */
 
-import { call, type DailySpread, type DailyStreak, queryString } from "../api.ts";
-
-const get = <Answer>(path: string, query: object) =>
-  call<Answer>(`/api/daily/${path}?${queryString(query)}`, { cache: "no-cache" });
+import { type DailySpread, type DailyStreak, get } from "../api.ts";
 
 export const getSpread = (query: { date: string; actor?: string; value?: number }) =>
-  get<DailySpread>("spread", query);
+  get<DailySpread>("/api/daily/spread", query);
 
-export const getStreak = (actor: string) => get<DailyStreak>("streak", { actor });
+export const getStreak = (actor: string) => get<DailyStreak>("/api/daily/streak", { actor });
