@@ -34,10 +34,10 @@ class GameRules:
         return cls(entry.get("pattern") or entry["game"], *map(entry.get, fields))
 
     def broken_by(self, score: Score) -> Reason | None:
-        # A score that names no unit contradicts none. One that names no direction says "higher".
+        # A score that names no unit or direction contradicts none.
         if score.unit and self.unit not in (None, score.unit):
             return Reason.WRONG_UNIT
-        if self.higher_is_better not in (None, score.higher_is_better):
+        if score.names_direction and self.higher_is_better not in (None, score.higher_is_better):
             return Reason.WRONG_DIRECTION
         too_low = self.min is not None and score.value < self.min
         too_high = self.max is not None and score.value > self.max
@@ -51,8 +51,9 @@ class Looks(NamedTuple):
     title: str | None = None
     url: str | None = None
     decimals: int | None = None
-    unit: str | None = None  # for scores that name none
-    higher_is_better: bool | None = None  # for a leaderboard that has no score yet
+    # These two are for a leaderboard that has no score yet.
+    unit: str | None = None
+    higher_is_better: bool | None = None
 
 
 class Manifest:
@@ -99,6 +100,16 @@ class Manifest:
         return Looks(
             self.title, rules.title, url, rules.decimals, rules.unit, rules.higher_is_better
         )
+
+    def complete(self, score: Score) -> Score:
+        """The score with its game's unit and direction, where its record leaves them out."""
+        rules = self.rules_for(score.game)
+        if rules is None:
+            return score
+        higher = score.higher_is_better
+        if not score.names_direction and rules.higher_is_better is not None:
+            higher = rules.higher_is_better
+        return replace(score, unit=score.unit or rules.unit, higher_is_better=higher)
 
     def judge_unsigned(self, score: Score) -> Verdict:
         """Cheap enough to be given as the score is stored."""

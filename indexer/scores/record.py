@@ -43,6 +43,7 @@ class Score:
     created_at: str  # as the player wrote it, to the nanosecond
     created: int
     detail: str | None
+    names_direction: bool  # false if `higher_is_better` is only the default
 
     @property
     def leaderboard(self) -> LeaderboardKey:
@@ -72,7 +73,8 @@ def parse_score(record: object) -> Score:
         raise NotAScore("detail is over 100 graphemes")
     game, unit = _text(record, "game", 64), _text(record, "unit", 32)
     created_at = _BEYOND_NANOSECONDS.sub("", created_at)
-    return Score(site, game, unit, higher_is_better, value, created_at, created, detail)
+    named = "higherIsBetter" in record
+    return Score(site, game, unit, higher_is_better, value, created_at, created, detail, named)
 
 
 def _text(record: Mapping[str, object], field: str, max_bytes: int) -> str | None:

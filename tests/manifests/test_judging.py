@@ -66,6 +66,36 @@ async def test_bounds_reject_only_what_is_outside_them_and_only_while_they_stand
     assert await rows() == [999_999, 100]
 
 
+async def test_a_record_takes_the_unit_and_direction_that_it_leaves_out_from_the_manifest(service):
+    await service.start(["serve", "verify"])
+    index = service.index
+    bare = await put(index, ALICE, darts(30))
+    await put(index, BOB, darts(20, unit="s", higherIsBetter=False))
+
+    async def boards():
+        await settles(service, {})
+        games = (await service.get("/api/games", site="darts"))["games"]
+        return [(game["unit"], game["higherIsBetter"], game["scores"]) for game in games]
+
+    await supply(index, manifest(unit="s", higherIsBetter=False))
+    await settles(service, {bare: WITHIN})
+    await put(index, CAROL, darts(40, unit="s"))
+    await put(index, CAROL, darts(10, higherIsBetter=False))
+    assert await boards() == [("s", False, 4)]
+    assert await service.values(**BOARD) == [10, 20, 30]
+
+    await supply(index, None)
+    await settles(service, {bare: UNCHECKED})
+    assert await boards() == [("", False, 1), ("", True, 1), ("s", False, 1), ("s", True, 1)]
+
+    # A manifest brings no score out of a leaderboard that a moderator has hidden.
+    async with index.change() as change:
+        await hide_boards(change, BoardChoice("darts", "three", "", True), "spam")
+    await supply(index, manifest(unit="s", higherIsBetter=False))
+    await settles(service, {bare: WITHIN})
+    assert await boards() == [("s", False, 3)]
+
+
 async def test_with_no_verifier_a_score_out_of_bounds_is_never_shown(sqlite_service):
     service = await sqlite_service.start(["serve"])
     await supply(service.index, manifest(keys=[did_key_of(KEY)]))

@@ -124,7 +124,8 @@ def test_an_id_comes_before_the_first_pattern_and_each_game_has_a_title_of_its_o
         ({"unit": "points"}, darts(999), OUTSIDE),
         ({"unit": "points"}, darts(1, unit="ms"), ("rejected", "wrong-unit")),
         ({"higherIsBetter": True}, darts(1), WITHIN),
-        ({"higherIsBetter": False}, darts(1), ("rejected", "wrong-direction")),
+        ({"higherIsBetter": False}, darts(1), WITHIN),
+        ({"higherIsBetter": False}, darts(1, higherIsBetter=True), ("rejected", "wrong-direction")),
     ],
 )
 def test_verdicts(rules, record, expected):

@@ -22,7 +22,7 @@ async def test_a_board_goes_from_empty_through_pending_to_a_whole_row(api):
         "game": GAME,
         "unit": "ms",
         "higherIsBetter": False,
-        **dict.fromkeys(("siteTitle", "title", "url", "decimals", "siteUnit")),
+        **dict.fromkeys(("siteTitle", "title", "url", "decimals")),
         "period": "all",
         "trust": "checked",
         "sort": "value",

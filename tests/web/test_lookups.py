@@ -49,7 +49,7 @@ async def test_games_are_counted_paged_and_chosen_by_site(api):
         *(("", True), ("Z", True), ("a", False), ("a", True), ("é", True), (GAME, False))
     ]
     orb = {"site": "orb", "game": GAME, "unit": "ms", "higherIsBetter": False}
-    orb |= dict.fromkeys(["siteTitle", "title", "url", "decimals", "siteUnit"])
+    orb |= dict.fromkeys(["siteTitle", "title", "url", "decimals"])
     listed = {"games": [{**orb, "players": 2, "scores": 3, "lastPlayedAt": ANY}], "cursor": None}
     assert await api.get("/api/games", site="orb") == listed
 

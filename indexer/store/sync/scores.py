@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import orjson
@@ -168,18 +168,16 @@ async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None
     if not puts:
         return
     dids = {put.did for put in puts}
-    leaderboard_ids = await _leaderboard_ids(change, puts)
+    unchecked = {put.published.score.site for put in puts if put.published.checker is None}
+    manifests = await read_in_force(change.conn, unchecked)
+    puts = [_complete(put, manifests) for put in puts]
+    keys = {put.published.score.leaderboard for put in puts}
+    leaderboard_ids = await find_leaderboards(change, keys)
     puts = await _within_limits(change, puts, leaderboard_ids)
     openers = {put.published.score.leaderboard: put.published for put in puts}
     if new := openers.keys() - leaderboard_ids.keys():
-        opened = [_leaderboard_row(openers[key]) for key in sorted(new)]
-        await insert_new(change.conn, leaderboards, opened)
-        leaderboard_ids = await _leaderboard_ids(change, puts)
-        ids = [leaderboard_ids[key] for key in new]
-        await change.refresh_hidden_boards(one_of(change.conn, leaderboards.c.id, ids))
+        leaderboard_ids |= await open_leaderboards(change, {key: openers[key] for key in new})
         await note_sites(change, (key.site for key in new))
-    unchecked = {key.site for key, opener in openers.items() if opener.checker is None}
-    manifests = await read_in_force(change.conn, unchecked)
     hidden_rows = await change.conn.execute(
         select(hides).where(one_of(change.conn, hides.c.did, dids))
     )
@@ -224,6 +222,13 @@ async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None
     await give_turns(change, queued)
 
 
+def _complete(put: Put, manifests: Mapping[str, Manifest]) -> Put:
+    published = put.published
+    if published.checker or not (manifest := manifests.get(published.score.site)):
+        return put
+    return put._replace(published=replace(published, score=manifest.complete(published.score)))
+
+
 def _first_verdict(published: Published, manifest: Manifest | None) -> Verdict:
     """A manifest's bounds hold from the start, so that 999,999 never leads while it is pending."""
     pending = Verdict(Trust.CLAIMED, Reason.PENDING)
@@ -241,10 +246,21 @@ async def give_turns(change: Change, dids: Collection[str]) -> None:
         change.topics.add("verify")
 
 
-def _leaderboard_row(opener: Published) -> Row:
-    key = opener.score.leaderboard
-    facts = {"checker": opener.checker, "daily": opener.daily, "game_order": game_order(key.game)}
-    return key._asdict() | facts
+async def open_leaderboards(
+    change: Change, openers: Mapping[LeaderboardKey, Published | None]
+) -> dict[LeaderboardKey, int]:
+    """Each takes its checker from the score that opens it, if any. Returns their ids."""
+    rows = [_leaderboard_row(key, openers[key]) for key in sorted(openers)]
+    await insert_new(change.conn, leaderboards, rows)
+    found = await find_leaderboards(change, openers)
+    ids = {key: found[key] for key in openers}
+    await change.refresh_hidden_boards(one_of(change.conn, leaderboards.c.id, ids.values()))
+    return ids
+
+
+def _leaderboard_row(key: LeaderboardKey, opener: Published | None) -> Row:
+    checker, daily = (opener.checker, opener.daily) if opener else (None, False)
+    return key._asdict() | {"checker": checker, "daily": daily, "game_order": game_order(key.game)}
 
 
 def _row(put: Put, entry: Entry, now: int, streamed: bool, stamp: str | None) -> Row:
@@ -325,9 +341,10 @@ async def _count_days(change: Change, dids: Collection[str]) -> dict[str, int]:
     return await fetch_dict(change.conn, query.group_by(scores.c.did))
 
 
-async def _leaderboard_ids(change: Change, puts: list[Put]) -> dict[LeaderboardKey, int]:
-    """Of those that exist."""
-    keys = {put.published.score.leaderboard for put in puts}
+async def find_leaderboards(
+    change: Change, keys: Collection[LeaderboardKey]
+) -> dict[LeaderboardKey, int]:
+    """The ids of those that exist."""
     query = select(leaderboards.c.id, *leaderboards.c[LeaderboardKey._fields]).where(
         one_of(change.conn, leaderboards.c.site, {key.site for key in keys}),
         one_of(change.conn, leaderboards.c.game, {key.game for key in keys}),

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.clock import HOUR, SECOND
 from indexer.scores.manifest import Manifest
+from indexer.scores.record import LeaderboardKey, parse_score
 from indexer.scores.verdict import Reason, Trust, Verdict
 from indexer.store.change import SCORES_WITH_LEADERBOARDS, Change
 from indexer.store.db.sql import Row, among, one_of, update_rows
@@ -16,8 +17,9 @@ from indexer.store.index import Index
 from indexer.store.manifests.in_force import read_in_force, stamp_of
 from indexer.store.ranking.sort_keys import Entry, Period, slot
 from indexer.store.sync.progress import verdict_counter
-from indexer.store.sync.scores import load_stored
+from indexer.store.sync.scores import decode_record, load_stored
 from indexer.store.tables import bests, leaderboards, scores, turns
+from indexer.store.verification.placing import move_scores
 
 # After this long another worker takes over a lease. Doing a job twice is harmless.
 LEASE = 10 * SECOND
@@ -147,6 +149,7 @@ async def finish(
     in_force = await read_in_force(conn, unchecked)
     judged: list[Row] = []
     failed: list[Row] = []
+    belongs: dict[str, LeaderboardKey] = {}
     for job, verdict in zip(lease.jobs, verdicts, strict=True):
         held = stored.get(job.uri)
         if held is None or (held.cid, held.first_seen) != (job.cid, job.first_seen):
@@ -160,12 +163,20 @@ async def finish(
         elif (stamp := stamp_of(in_force.get(job.site))) == stamp_of(lease.manifests.get(job.site)):
             # It had no flag when it was stored, and a game that anyone can invent earns none now.
             judged.append(_settle(change, job, held.entry, replace(verdict, flags=()), stamp))
+            if verdict.reason is not Reason.NOT_A_SCORE:
+                belongs[job.uri] = _leaderboard_of(job, in_force.get(job.site))
     await update_rows(conn, scores, judged)
     await update_rows(conn, scores, failed)
+    await move_scores(change, belongs)
     leased = one_of(conn, turns.c.did, lease.dids)
     more = select(scores.c.uri).where(scores.c.did == turns.c.did, _QUEUED).limit(1)
     await conn.execute(turns.delete().where(leased, more.scalar_subquery().is_(None)))
     await conn.execute(turns.update().where(leased).values(due=change.now))
+
+
+def _leaderboard_of(job: Job, manifest: Manifest | None) -> LeaderboardKey:
+    score = parse_score(decode_record(job.record))
+    return (manifest.complete(score) if manifest else score).leaderboard
 
 
 def _settle(change: Change, job: Job, entry: Entry, verdict: Verdict, stamp: str | None) -> Row:

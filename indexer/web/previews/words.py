@@ -105,8 +105,7 @@ def format_time(ms: int) -> str:
 def format_value(score: ShownScore, manifest: Manifest | None) -> Wording:
     """With its unit, and then without."""
     value, (_, game, unit, _) = score.value, score.leaderboard
-    looks = _looks(manifest, game)
-    decimals, unit = looks.decimals or 0, unit or looks.unit or ""
+    decimals = _looks(manifest, game).decimals or 0
     if unit == "ms" and value >= 0 and not decimals:
         return (format_time(value),)
     whole, fraction = divmod(abs(value), 10**decimals)

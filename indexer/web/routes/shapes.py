@@ -113,11 +113,10 @@ def key_json(key: LeaderboardKey) -> dict[str, object]:
 
 
 LOOKS_FIELDS = {
-    "siteTitle": described(nullable(STRING), "From the site's manifest, as are the next four."),
+    "siteTitle": described(nullable(STRING), "From the site's manifest, as are the next three."),
     "title": nullable(STRING),
     "url": described(nullable(STRING), "Where it is played: the game's address, or the site's."),
     "decimals": nullable(COUNT),
-    "siteUnit": described(nullable(STRING), "To show values in, where `unit` is empty."),
 }
 
 

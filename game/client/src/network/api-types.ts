@@ -142,7 +142,7 @@ export interface Best {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next four.
+   * From the site's manifest, as are the next three.
    */
   siteTitle: string | null;
   title: string | null;
@@ -151,10 +151,6 @@ export interface Best {
    */
   url: string | null;
   decimals: number | null;
-  /**
-   * To show values in, where `unit` is empty.
-   */
-  siteUnit: string | null;
   did: string;
   /**
    * Null if it is masked, or the appview has verified none.
@@ -496,7 +492,7 @@ export interface FullScore {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next four.
+   * From the site's manifest, as are the next three.
    */
   siteTitle: string | null;
   title: string | null;
@@ -505,10 +501,6 @@ export interface FullScore {
    */
   url: string | null;
   decimals: number | null;
-  /**
-   * To show values in, where `unit` is empty.
-   */
-  siteUnit: string | null;
   did: string;
   /**
    * Null if it is masked, or the appview has verified none.
@@ -576,11 +568,11 @@ export interface GameRules {
    */
   max?: number;
   /**
-   * A score in another unit is rejected; at most 32 bytes.
+   * Of scores that name none. A score in another unit is rejected; at most 32 bytes.
    */
   unit?: string;
   /**
-   * A score that says otherwise is rejected.
+   * Of scores that do not say. A score that says otherwise is rejected.
    */
   higherIsBetter?: boolean;
   /**
@@ -607,7 +599,7 @@ export interface Leaderboard {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next four.
+   * From the site's manifest, as are the next three.
    */
   siteTitle: string | null;
   title: string | null;
@@ -616,10 +608,6 @@ export interface Leaderboard {
    */
   url: string | null;
   decimals: number | null;
-  /**
-   * To show values in, where `unit` is empty.
-   */
-  siteUnit: string | null;
   players: number;
   scores: number;
   /**
@@ -662,7 +650,7 @@ export interface LeaderboardPage {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next four.
+   * From the site's manifest, as are the next three.
    */
   siteTitle: string | null;
   title: string | null;
@@ -671,10 +659,6 @@ export interface LeaderboardPage {
    */
   url: string | null;
   decimals: number | null;
-  /**
-   * To show values in, where `unit` is empty.
-   */
-  siteUnit: string | null;
   period: Period;
   trust: TrustFloor;
   sort: Sort;
@@ -771,11 +755,11 @@ export interface Manifest {
      */
     max?: number;
     /**
-     * A score in another unit is rejected; at most 32 bytes.
+     * Of scores that name none. A score in another unit is rejected; at most 32 bytes.
      */
     unit?: string;
     /**
-     * A score that says otherwise is rejected.
+     * Of scores that do not say. A score that says otherwise is rejected.
      */
     higherIsBetter?: boolean;
     /**
@@ -831,7 +815,7 @@ export interface PastScore {
   unit: string;
   higherIsBetter: boolean;
   /**
-   * From the site's manifest, as are the next four.
+   * From the site's manifest, as are the next three.
    */
   siteTitle: string | null;
   title: string | null;
@@ -840,10 +824,6 @@ export interface PastScore {
    */
   url: string | null;
   decimals: number | null;
-  /**
-   * To show values in, where `unit` is empty.
-   */
-  siteUnit: string | null;
   did: string;
   /**
    * Null if it is masked, or the appview has verified none.

@@ -32,7 +32,7 @@ export const TRUST_LEVELS = [
 export type LeaderboardKey = Pick<Leaderboard, "site" | "game" | "unit" | "higherIsBetter">;
 
 /** What a site's manifest says about showing one of its games. */
-export type Looks = Pick<Leaderboard, "siteTitle" | "title" | "url" | "decimals" | "siteUnit">;
+export type Looks = Pick<Leaderboard, "siteTitle" | "title" | "url" | "decimals">;
 
 export type Profile = Pick<Score, "did" | "handle" | "displayName" | "avatar">;
 

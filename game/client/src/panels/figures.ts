@@ -4,9 +4,9 @@ import { findGame, type Game, isSite, SITES } from "../engine/catalog.ts";
 import { DAILY_SITE } from "../engine/daily/calendar.ts";
 import { SURFACES, surfacesOf } from "../engine/families.ts";
 import type { LeaderboardKey, Looks, Score, Trust } from "../network/api.ts";
-import { formatValue, shownUnit } from "../shell/values.ts";
+import { formatValue } from "../shell/values.ts";
 
-export { formatValue, shownUnit };
+export { formatValue };
 
 type GameName = Pick<LeaderboardKey, "site" | "game"> & Partial<Looks>;
 
@@ -46,7 +46,7 @@ export const scaleName = (key: LeaderboardKey) =>
 export const trustName = (trust: Trust) => (trust === "checked" ? "unproven" : trust);
 
 export const formatScore = (score: { value: number; unit: string } & Partial<Looks>) =>
-  formatValue(score.value, shownUnit(score), score.decimals);
+  formatValue(score.value, score.unit, score.decimals);
 
 /** 3BV a second, where the board is known and the value is the time that it took. */
 export function formatPace({

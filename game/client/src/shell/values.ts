@@ -10,7 +10,3 @@ export function formatValue(value: number, unit: string | null, decimals?: numbe
   });
   return unit ? `${figure} ${unit}` : figure;
 }
-
-/** Scores that name no unit are shown in the one that their site's manifest gives. */
-export const shownUnit = ({ unit, siteUnit }: { unit: string; siteUnit?: string | null }) =>
-  unit || (siteUnit ?? "");

@@ -12,7 +12,7 @@ export interface Bounds {
 
 /** The first that the record breaks, in the server's order; null if none. */
 export function brokenBound(record: JsonObject, bounds: Bounds): keyof Bounds | null {
-  const { unit, higherIsBetter = true } = record;
+  const { unit, higherIsBetter = bounds.higherIsBetter } = record;
   if (unit && (bounds.unit ?? unit) !== unit) return "unit";
   if ((bounds.higherIsBetter ?? higherIsBetter) !== higherIsBetter) return "higherIsBetter";
   const value = integerOf(record.value) ?? 0n;

@@ -79,22 +79,19 @@ test("neither the kit nor the page takes one of our own sites, however it is spe
 
 test("a manifest fills in an unsigned record, and refuses what the index would reject", () => {
   const game = { game: "three", min: 0, max: 180, unit: "darts", higherIsBetter: false };
-  const apply = (changes: object, joinsUnit = false) =>
+  const apply = (changes: object) =>
     applyRules(readAsk({ record: { ...RECORD, ...changes } }), null, {
       manifest: { site: "darts" },
       game,
-      joinsUnit,
     }).record;
   assert.deepEqual(apply({}), { ...RECORD, higherIsBetter: false });
-  assert.deepEqual(apply({}, true), { ...RECORD, unit: "darts", higherIsBetter: false });
   assert.equal(apply({ value: 180 })?.value, 180);
-  const signed = { higherIsBetter: false, signatures: [] };
-  assert.deepEqual(apply(signed, true), { ...RECORD, ...signed });
+  assert.deepEqual(apply({ signatures: [] }), { ...RECORD, signatures: [] });
   assert.throws(() => apply({ value: 181 }), /at most 180, not 181/);
   assert.throws(() => apply({ value: -1 }), /at least 0, not -1/);
   assert.throws(() => apply({ unit: "ms" }), /`unit` must be "darts", not "ms"/);
   assert.throws(() => apply({ higherIsBetter: true }), /`higherIsBetter` must be false/);
-  assert.throws(() => apply({ signatures: [] }), /`higherIsBetter` must be false/);
+  assert.throws(() => apply({ signatures: [], higherIsBetter: true }), /`higherIsBetter` must be false/);
 });
 
 test("a manifest's origins admit only those proved, and an opaque one only by name", () => {

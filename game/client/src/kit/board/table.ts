@@ -2,7 +2,7 @@
 
 import { type LeaderboardPage, queryString, type Row } from "../../network/api.ts";
 import { type Child, el, setText, showInOrder } from "../../shell/dom.ts";
-import { formatValue, shownUnit } from "../../shell/values.ts";
+import { formatValue } from "../../shell/values.ts";
 
 export class BoardTable {
   private readonly title = el("a", { part: "title", target: "_blank", dir: "auto" });
@@ -31,7 +31,7 @@ export class BoardTable {
 
     const below = you && !page.rows.some(({ did }) => did === you.did) ? [you] : [];
     const rows = [...page.rows, ...below].map((row) => {
-      const key = JSON.stringify([row, shownUnit(page), page.decimals, row.did === you?.did]);
+      const key = JSON.stringify([row, page.unit, page.decimals, row.did === you?.did]);
       return [key, this.rows.get(key) ?? this.makeRow(row, page)] as const;
     });
     this.rows = new Map(rows);
@@ -55,7 +55,7 @@ export class BoardTable {
     );
     const value = link(
       `/replay/?${queryString({ uri: row.uri })}`,
-      el("bdi", { part: "value" }, formatValue(row.value, shownUnit(page), page.decimals)),
+      el("bdi", { part: "value" }, formatValue(row.value, page.unit, page.decimals)),
       trustMark(row),
     );
     return el(

@@ -3,7 +3,7 @@
 import { findGame } from "../../engine/catalog.ts";
 import { DAILY_SITE, isDailyDate } from "../../engine/daily/calendar.ts";
 import type { FullScore } from "../../network/api.ts";
-import { formatScore, leaderboardName, shownUnit, trustName } from "../../panels/figures.ts";
+import { formatScore, leaderboardName, trustName } from "../../panels/figures.ts";
 import { replayUrl } from "../../panels/links.ts";
 import { playLink } from "../../panels/play-link.ts";
 import { shareButton } from "../../panels/share/button.ts";
@@ -43,7 +43,7 @@ function plays(score: FullScore, board: Permalink | null): Child[] {
 export function scoreMessage(score: FullScore): Message {
   const game = findGame(score.site, score.game);
   const date = dailyDate(score);
-  const isTime = shownUnit(score) === "ms" && score.value >= 0 && !score.decimals;
+  const isTime = score.unit === "ms" && score.value >= 0 && !score.decimals;
   const value = isTime ? formatSpan(score.value) : formatScore(score);
   const other = date ? `Orb's daily for ${date}` : leaderboardName(score);
   const where = game ? gameInWords(game) : other;

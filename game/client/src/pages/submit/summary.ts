@@ -1,11 +1,11 @@
 /** Who asks, and for what. All of it is a stranger's text. */
 
 import type { Posted, ScoreRecord } from "../../kit/public.d.ts";
-import { countOf, formatScore, whoWins } from "../../panels/figures.ts";
+import { countOf, formatValue, whoWins } from "../../panels/figures.ts";
 import { readConfig } from "../../shell/config.ts";
 import { type Child, el, fitted } from "../../shell/dom.ts";
 import { isIndexed } from "./standing.ts";
-import type { Terms } from "./terms.ts";
+import { scaleOf, type Terms } from "./terms.ts";
 
 const LISTED = ["$type", "site", "game", "value", "unit", "higherIsBetter", "detail", "createdAt"];
 
@@ -32,7 +32,8 @@ export function askerLine(origin: string | null): HTMLElement {
 }
 
 export function scoreSummary(terms: Terms, record: ScoreRecord): HTMLElement {
-  const { value, unit = "", higherIsBetter = true, detail } = record;
+  const { value, detail } = record;
+  const { unit, higherIsBetter } = scaleOf(record, terms.game);
   const others = Object.keys(record).filter((field) => !LISTED.includes(field));
   const row = (name: string, ...text: Child[]) => [el("dt", {}, name), el("dd", {}, ...text)];
   // A title is the site's own claim, so the name that is written stands beside it.
@@ -43,12 +44,12 @@ export function scoreSummary(terms: Terms, record: ScoreRecord): HTMLElement {
   return el(
     "div",
     { class: "score" },
-    fitted(el("bdi", { class: "figure" }, formatScore({ ...terms, value, unit }))),
+    fitted(el("bdi", { class: "figure" }, formatValue(value, unit, terms.game?.decimals))),
     el(
       "dl",
       {},
       ...row("Site", ...named(record.site, terms.siteTitle)),
-      ...(record.game ? row("Game", ...named(record.game, terms.gameTitle)) : []),
+      ...(record.game ? row("Game", ...named(record.game, terms.game?.title)) : []),
       ...row("Ranking", whoWins({ higherIsBetter })),
       ...(detail ? row("Detail", el("bdi", {}, detail)) : []),
       ...(others.length ? row("Also", el("bdi", {}, exposed(others.join(", ")))) : []),

@@ -3,13 +3,7 @@
 import type { ScoreRecord } from "../../kit/public.d.ts";
 import { KitError } from "../../kit/submit/errors.ts";
 import { checkRecord, siteFor } from "../../kit/submit/rules.ts";
-import {
-  type GameRules,
-  getLeaderboard,
-  getManifest,
-  post,
-  type SiteManifest,
-} from "../../network/api.ts";
+import { type GameRules, getManifest, post, type SiteManifest } from "../../network/api.ts";
 import { pause } from "../../shell/time.ts";
 import { brokenBound } from "../../verify/bounds.ts";
 
@@ -19,15 +13,10 @@ export interface Terms {
   /** Null if the game asks only who the player is. */
   record: ScoreRecord | null;
   siteTitle?: string;
-  gameTitle?: string;
-  decimals?: number;
-  siteUnit?: string;
+  game?: GameRules;
 }
 
-interface Rules extends Pick<SiteManifest, "manifest" | "game"> {
-  /** Whether the game's most played leaderboard is in the manifest's unit. */
-  joinsUnit?: boolean;
-}
+type Rules = Pick<SiteManifest, "manifest" | "game">;
 
 const FETCH_MS = 5000;
 
@@ -39,16 +28,7 @@ export function readAsk(ask: Record<string, unknown>): Terms {
 }
 
 /** Throws `ApiError`. */
-export async function fetchRules(terms: Terms): Promise<Rules> {
-  const { manifest, game } = await fetchManifest(terms);
-  const { site, record } = terms;
-  if (!record || !game?.unit || record.unit !== undefined) return { manifest, game };
-  const { higherIsBetter = game.higherIsBetter ?? true } = record;
-  const board = await getLeaderboard({ site, game: game.game, higherIsBetter, limit: 1 });
-  return { manifest, game, joinsUnit: board.players > 0 && board.unit === game.unit };
-}
-
-async function fetchManifest({ site, record }: Terms): Promise<SiteManifest> {
+export async function fetchRules({ site, record }: Terms): Promise<SiteManifest> {
   const read = () => getManifest(site, record?.game ?? "");
   let rules = await read();
   if (!rules.fetch || rules.manifest) return rules;
@@ -66,8 +46,7 @@ async function fetchManifest({ site, record }: Terms): Promise<SiteManifest> {
 }
 
 /** The terms with what the manifest adds. Throws `KitError` if it forbids them. */
-export function applyRules(terms: Terms, origin: string | null, rules: Rules): Terms {
-  const { manifest, game, joinsUnit = false } = rules;
+export function applyRules(terms: Terms, origin: string | null, { manifest, game }: Rules): Terms {
   const origins = manifest?.origins;
   if (origins && (origin === null || !origins.includes(origin))) {
     const who = origin === "null" ? "a page with an opaque origin" : (origin ?? "an unknown page");
@@ -76,21 +55,19 @@ export function applyRules(terms: Terms, origin: string | null, rules: Rules): T
   }
   const titled = { ...terms, siteTitle: manifest?.title };
   if (!terms.record || !game) return titled;
-  const isSigned = terms.record.signatures !== undefined;
-  const record = isSigned ? terms.record : filled(terms.record, game, joinsUnit);
+  // A reader that lacks the manifest would rank the record the wrong way up without this.
+  const { signatures, higherIsBetter = game.higherIsBetter } = terms.record;
+  const record = signatures ? terms.record : checkRecord({ ...terms.record, higherIsBetter });
   const fault = faultOf(record, game);
   if (fault) throw new KitError("invalid", `The manifest of ${terms.site} says that ${fault}.`);
-  return { ...titled, record, gameTitle: game.title, decimals: game.decimals, siteUnit: game.unit };
+  return { ...titled, record, game };
 }
 
-/**
- * A unit is part of a leaderboard's name, so adding one could part the score from the game's others.
- * It is added only where they have it.
- */
-function filled(record: ScoreRecord, game: GameRules, joinsUnit: boolean): ScoreRecord {
-  const { unit = joinsUnit ? game.unit : undefined, higherIsBetter = game.higherIsBetter } = record;
-  return checkRecord({ ...record, unit, higherIsBetter });
-}
+/** The unit and direction in which the index ranks a record. */
+export const scaleOf = ({ unit, higherIsBetter }: ScoreRecord, game?: GameRules) => ({
+  unit: unit?.length ? unit : (game?.unit ?? ""),
+  higherIsBetter: higherIsBetter ?? game?.higherIsBetter ?? true,
+});
 
 function faultOf(record: ScoreRecord, game: GameRules): string | null {
   const broken = brokenBound(record, game);

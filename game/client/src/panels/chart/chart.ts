@@ -4,7 +4,7 @@ import type { LeaderboardKey, Looks, Score } from "../../network/api.ts";
 import { el, fill, svg } from "../../shell/dom.ts";
 import { formatTime } from "../../shell/time.ts";
 import "./chart.css";
-import { formatValue, shownUnit } from "../figures.ts";
+import { formatValue } from "../figures.ts";
 import { replayUrl } from "../links.ts";
 import { ticks } from "./ticks.ts";
 
@@ -117,9 +117,7 @@ export class Chart extends Plot {
     super(label);
   }
 
-  show(scores: readonly Score[], scale: Scale): void {
-    const { higherIsBetter, decimals } = scale;
-    const unit = shownUnit(scale);
+  show(scores: readonly Score[], { unit, higherIsBetter, decimals }: Scale): void {
     const sign = higherIsBetter ? 1 : -1;
     let record = -Infinity;
     const dots = scores

@@ -29,7 +29,7 @@ export class LeaderboardRows {
     const items = new Map<string, HTMLElement>();
     const isRanked = (row: Row) => !witnessedLead || row.trust === "witnessed";
     for (const row of rows) {
-      const key = JSON.stringify([row, leaderboard.decimals, leaderboard.siteUnit]);
+      const key = JSON.stringify([row, leaderboard.decimals]);
       const item = this.items.get(key) ?? this.makeItem(row, leaderboard, isRanked(row));
       item.classList.toggle("you", row.did === you?.did);
       items.set(key, item);
