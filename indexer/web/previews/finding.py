@@ -20,7 +20,7 @@ from indexer.web.pages.tags import CARD_PATH, PageTags
 from indexer.web.previews.games import PLAIN_CARD, preview_daily, preview_game
 from indexer.web.previews.leaderboards import preview_leaderboard
 from indexer.web.previews.players import preview_player
-from indexer.web.previews.preview import Lookup, Preview, Publisher, either, tag_of
+from indexer.web.previews.preview import Lookup, Preview, either, tag_of
 from indexer.web.previews.replays import preview_replay
 from indexer.web.previews.words import tidy
 
@@ -29,7 +29,7 @@ log = throttled_logger(__name__, per_minute=1)
 PAGE_WAIT_SECONDS = 1
 LOOKUP_COST = 2  # of an allowance that only pages spend
 
-_PREVIEWS: dict[str, Callable[[Publisher, Query], Lookup | Preview | None]] = {
+_PREVIEWS: dict[str, Callable[[Settings, Query], Lookup | Preview | None]] = {
     **{site.page: partial(preview_game, name) for name, site in SITES.items()},
     "/daily/": preview_daily,
     "/replay/": preview_replay,
@@ -72,7 +72,7 @@ async def find_card(app: web.Application, path: str, query: Query) -> Card:
 
 def _read_address(settings: Settings, path: str, query: Query) -> Lookup | Preview | None:
     preview = _PREVIEWS.get(path)
-    return preview(Publisher(settings.name, settings.sites), query) if preview else None
+    return preview(settings, query) if preview else None
 
 
 def _with_instance(card: Card, settings: Settings) -> Card:

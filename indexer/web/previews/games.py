@@ -12,9 +12,10 @@ from indexer.checkers.minesweeper.checker import LONGEST_MS
 from indexer.checkers.minesweeper.detail import parse_detail
 from indexer.scores.syntax import split_score_uri
 from indexer.scores.verdict import Trust
+from indexer.settings import Settings
 from indexer.web.http.params import Query
 from indexer.web.previews import words
-from indexer.web.previews.preview import Lookup, Preview, Publisher, either
+from indexer.web.previews.preview import Lookup, Preview, either
 from indexer.web.previews.replays import find_shareable
 
 _SMALL_SPHERE = "pure-160-28"
@@ -33,7 +34,7 @@ _FAIR = "Every board can be cleared by logic alone."
 _Link = tuple[tuple[str, str], ...]  # the parameters of a permalink that count
 
 
-def preview_game(site: str, publisher: Publisher, query: Query) -> Lookup | Preview | None:
+def preview_game(site: str, settings: Settings, query: Query) -> Lookup | Preview | None:
     game = game_of_size(site, query.get("size", "").lower(), hard=query.get("hard") == "1")
     if len(query.get("seed", "")) > _LONGEST_SEED:
         return None
@@ -44,14 +45,14 @@ def preview_game(site: str, publisher: Publisher, query: Query) -> Lookup | Prev
         return None
     if query.get("race"):
         parts = split_score_uri(query["race"])
-        return Lookup(_read_race, (publisher, game, link, *parts)) if parts else None
+        return Lookup(_read_race, (settings, game, link, *parts)) if parts else None
     ghost = _GHOST.fullmatch(query.get("ghost", ""))
     if ghost is None or int(ghost[1]) > LONGEST_MS:
         return None
     return _race(game, (*link, ("ghost", ghost[0])), int(ghost[1]))
 
 
-def preview_daily(publisher: Publisher, query: Query) -> Preview | None:
+def preview_daily(settings: Settings, query: Query) -> Preview | None:
     """Without a date it names none, since only the visitor knows theirs."""
     parameter = "date" if "date" in query else "shared"
     date = query.get(parameter)
@@ -62,7 +63,7 @@ def preview_daily(publisher: Publisher, query: Query) -> Preview | None:
     when = f"{day.day} {day:%B} {day.year}" if day else "A new board every day"
     return Preview(
         address=f"/daily/?{parameter}={date}" if date else "/daily/",
-        title=f"{', '.join(either('Orb Daily', date))} · {publisher.name}",
+        title=f"{', '.join(either('Orb Daily', date))} · {settings.name}",
         description="One small Minesweeper board a day, the same for all. Everyone finishes: a "
         f"guess adds {calendar.GUESS_MS // 1000} seconds.",
         card=Card(
@@ -121,10 +122,10 @@ def _invitation(game: Game, link: _Link) -> Preview:
 
 
 async def _read_race(
-    conn: AsyncConnection, publisher: Publisher, game: Game, link: _Link, actor: str, rkey: str
+    conn: AsyncConnection, settings: Settings, game: Game, link: _Link, actor: str, rkey: str
 ) -> Preview | None:
     """Only of a score that was made on the link's own board."""
-    if (found := await find_shareable(conn, publisher, actor, rkey)) is None:
+    if (found := await find_shareable(conn, settings, actor, rkey)) is None:
         return None
     score, named = found.score, dict(link)
     detail = parse_detail(score.detail)

@@ -13,6 +13,7 @@ from indexer.queries.edition import Edition
 from indexer.queries.standings import Page, Question, Ranked, Ranking
 from indexer.scores.manifest import Manifest
 from indexer.scores.verdict import Trust
+from indexer.settings import Settings
 from indexer.store.ranking.sort_keys import Period, Sort
 from indexer.store.views.manifests import read_manifests
 from indexer.store.views.players import find_discreet
@@ -21,7 +22,7 @@ from indexer.web.http import params
 from indexer.web.http.errors import InvalidRequest
 from indexer.web.previews import words
 from indexer.web.previews.games import PLAIN_CARD, preview_daily
-from indexer.web.previews.preview import Lookup, Preview, Publisher
+from indexer.web.previews.preview import Lookup, Preview
 
 _SITE, _GAME, _UNIT = (params.text(name, "", 64) for name in ("site", "game", "unit"))
 _DIRECTION = params.boolean("higherIsBetter", "")
@@ -37,30 +38,30 @@ _PERIODS = {Period.ALL: "All time", Period.WEEK: "This week", Period.TODAY: "Tod
 _Filters = tuple[tuple[str, str], ...]
 
 
-def preview_leaderboard(publisher: Publisher, query: params.Query) -> Lookup | Preview | None:
+def preview_leaderboard(settings: Settings, query: params.Query) -> Lookup | Preview | None:
     try:
         site, game = _SITE.get(query) or "orb", _GAME.get(query)
         unit, direction = _UNIT.get(query), _DIRECTION.get(query)
     except InvalidRequest:
         return None
-    if not publisher.lists(site):
+    if not settings.indexes(site):
         return None
     if site == calendar.SITE:  # it has no podium
-        return preview_daily(publisher, {"date": game} if game else {})
+        return preview_daily(settings, {"date": game} if game else {})
     if game is None:
         game = game_of_size(site, None).id if site in SITES else ""
     filters = tuple((name, query[name]) for name in _FILTERS if query.get(name) in _FILTERS[name])
-    return Lookup(_read, (publisher, BoardChoice(site, game, unit, direction), filters))
+    return Lookup(_read, (settings, BoardChoice(site, game, unit, direction), filters))
 
 
 async def _read(
-    conn: AsyncConnection, publisher: Publisher, choice: BoardChoice, filters: _Filters
+    conn: AsyncConnection, settings: Settings, choice: BoardChoice, filters: _Filters
 ) -> Preview | None:
     ranking, witnessed_lead = _ranking_of(choice, dict(filters))
     page = await _top(conn, ranking)
     # A hidden leaderboard is read as an empty one, so their previews are the same.
     if page.leaderboard is None or not page.rows:
-        return _empty(publisher, choice, filters)
+        return _empty(settings, choice, filters)
     key = page.leaderboard.key
     top: list[tuple[int | None, ShownScore]] = [(row.place, row.score) for row in page.rows]
     if witnessed_lead:
@@ -77,14 +78,14 @@ async def _read(
     link = board_link("", BoardChoice(key.site, key.game) if is_usual else BoardChoice(*key))
     return Preview(
         address=link + _query_of(filters),
-        title=f"{name[0]} · {publisher.name}",
+        title=f"{name[0]} · {settings.name}",
         description=f"{period}, {players}. At the top: {leading}.",
         card=Card(("Leaderboard",), name, note=(f"{period} · {players}",), rows=rows),
         alt=f"The top of the leaderboard {name[0]}.",
     )
 
 
-def _empty(publisher: Publisher, choice: BoardChoice, filters: _Filters) -> Preview | None:
+def _empty(settings: Settings, choice: BoardChoice, filters: _Filters) -> Preview | None:
     """Our own leaderboards exist before anyone has played on them. No other does."""
     game = find_game(choice.site, choice.game or "")
     if game is None or choice.unit not in (None, "ms") or choice.higher_is_better:
@@ -92,7 +93,7 @@ def _empty(publisher: Publisher, choice: BoardChoice, filters: _Filters) -> Prev
     name = words.name_site_and_game(game)
     return Preview(
         address=board_link("", BoardChoice(game.site, game.id)) + _query_of(filters),
-        title=f"{name} · {publisher.name}",
+        title=f"{name} · {settings.name}",
         description=f"The leaderboard of {name}, whose times can be checked.",
         card=Card(
             ("Leaderboard",),

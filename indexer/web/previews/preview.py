@@ -22,16 +22,6 @@ class Lookup(NamedTuple):
     args: tuple[Hashable, ...]
 
 
-class Publisher(NamedTuple):
-    """The instance, as far as previews depend on it."""
-
-    name: str
-    sites: frozenset[str] | None
-
-    def lists(self, site: str) -> bool:
-        return self.sites is None or site in self.sites
-
-
 def tag_of(card: Card) -> str:
     """Differs between any two pictures."""
     return digest(ascii((DESIGN, card)).encode())

@@ -12,12 +12,13 @@ from indexer.links import replay_link
 from indexer.scores.manifest import Manifest
 from indexer.scores.syntax import score_uri, split_score_uri
 from indexer.scores.verdict import Reason, Trust
+from indexer.settings import Settings
 from indexer.store.views.manifests import read_manifests
 from indexer.store.views.players import find_did, find_discreet
 from indexer.store.views.scores import ShownScore, read_score
 from indexer.web.http.params import Query
 from indexer.web.previews import words
-from indexer.web.previews.preview import Lookup, Preview, Publisher, either
+from indexer.web.previews.preview import Lookup, Preview, either
 
 _MEANINGS = {
     "pending": "It has not been checked yet.",
@@ -37,27 +38,25 @@ class Shareable(NamedTuple):
     mesh: str | None
 
 
-def preview_replay(publisher: Publisher, query: Query) -> Lookup | None:
+def preview_replay(settings: Settings, query: Query) -> Lookup | None:
     parts = split_score_uri(query.get("uri", ""))
-    return Lookup(_read, (publisher, *parts)) if parts else None
+    return Lookup(_read, (settings, *parts)) if parts else None
 
 
 async def find_shareable(
-    conn: AsyncConnection, publisher: Publisher, actor: str, rkey: str
+    conn: AsyncConnection, settings: Settings, actor: str, rkey: str
 ) -> Shareable | None:
     did = await find_did(conn, actor)
     whole = await read_score(conn, score_uri(did, rkey)) if did else None
-    if whole is None or not publisher.lists(whole.score.leaderboard.site):
+    if whole is None or not settings.indexes(whole.score.leaderboard.site):
         return None
     return (
         None if await find_discreet(conn, [whole.score.did]) else Shareable(whole.score, whole.mesh)
     )
 
 
-async def _read(
-    conn: AsyncConnection, publisher: Publisher, actor: str, rkey: str
-) -> Preview | None:
-    if (found := await find_shareable(conn, publisher, actor, rkey)) is None:
+async def _read(conn: AsyncConnection, settings: Settings, actor: str, rkey: str) -> Preview | None:
+    if (found := await find_shareable(conn, settings, actor, rkey)) is None:
         return None
     site = found.score.leaderboard.site
     return _preview(found, (await read_manifests(conn, [site])).get(site))

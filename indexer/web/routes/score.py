@@ -6,6 +6,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.syntax import COLLECTION, score_uri, split_score_uri
 from indexer.scores.verdict import Reason
+from indexer.settings import Settings
 from indexer.store.views.manifests import read_looks
 from indexer.store.views.players import find_did
 from indexer.store.views.scores import read_fault, read_score
@@ -34,20 +35,16 @@ URI = Param(
 
 async def get_score(request: web.Request) -> web.Response:
     """A score at any trust, `rejected` too, with its verdict and the record as published."""
-    body = await request.app[GATE].read(
-        _render, *URI.need(request.query), request.app[SETTINGS].sites
-    )
+    body = await request.app[GATE].read(_render, *URI.need(request.query), request.app[SETTINGS])
     return tagged_response(request, body)
 
 
-async def _render(
-    conn: AsyncConnection, actor: str, rkey: str, sites: frozenset[str] | None
-) -> bytes:
+async def _render(conn: AsyncConnection, actor: str, rkey: str, settings: Settings) -> bytes:
     did = await find_did(conn, actor)
     whole = await read_score(conn, score_uri(did, rkey)) if did else None
     if did and whole is None and (cause := await read_fault(conn, score_uri(did, rkey))):
         raise NotFound(f"That record is not a score: {cause}.", reason=Reason.NOT_A_SCORE)
-    if whole is None or (sites is not None and whole.score.leaderboard.site not in sites):
+    if whole is None or not settings.indexes(whole.score.leaderboard.site):
         raise NotFound("There is no such score.")
     key = whole.score.leaderboard
     looks = await read_looks(conn, [key.topic])
