@@ -128,6 +128,9 @@ def test_a_card_agrees_with_its_ranking_and_its_chart(go, community):
     card = page.locator(".bests li", has_text="Shallow")
     expect(card).to_contain_text("50.00#1 of 11 among all times")
     expect(page.locator(".bests .board-name")).to_have_text(["Quarry · Shallow", "zebra · golf"])
+    expect(card.locator(".badge")).to_have_text("unproven")
+    expect(page.locator(".history li:has(.no-replay)")).to_contain_text(["Quarry"] * 2)
+    expect(page.locator(".history li", has_text="zebra")).not_to_contain_text("no replay")
     expect(page.locator(".bests li").last).to_contain_text("#1 of 2 · Lower wins")
     page.get_by_label("Board", exact=True).select_option(label="Quarry · Shallow")
     expect(page.locator(".progress circle")).to_have_count(2)
@@ -216,6 +219,7 @@ def test_sites_are_listed_apart_from_their_boards_with_the_latest_first(go):
     sites.select_option("zebra")
     expect(page.locator(".rows .figure")).to_have_text(["12,345,678 pts"] * 2)
     expect(page.locator(".rows .rank.podium")).to_have_text(["1", "1"])
+    expect(page.locator(".no-replay")).to_have_count(0)
     expect(page.locator(".direction")).to_have_text("Lower wins")
 
 

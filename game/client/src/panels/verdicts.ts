@@ -53,6 +53,12 @@ export const REVIEWED =
 export const reviewedMark = ({ reviewed }: { reviewed: boolean }) =>
   reviewed && el("span", { class: "badge reviewed", title: REVIEWED }, "reviewed");
 
+/** Only our own games have replays to lack. */
+export const noReplayMark = ({ hasReplay }: { hasReplay: boolean }, site: string) =>
+  !hasReplay &&
+  (isSite(site) || site === DAILY_SITE) &&
+  el("span", { class: "no-replay" }, "no replay");
+
 export function trustBadge(trust: Trust, site?: string): HTMLElement {
   const title = meaningOf(trust, site).join(" ");
   const kind = `badge trust ${trust}`;

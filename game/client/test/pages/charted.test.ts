@@ -18,6 +18,9 @@ test("the chart counts what the card counts, and always holds the card's best", 
 });
 
 test("where nothing is checked claimed scores count, but not those in another unit", () => {
-  const history = [score(5, "claimed"), score(6, "claimed"), score(1, "claimed", { unit: "s" })];
-  assert.deepEqual(values(history[0], history, true), [5, 6]);
+  for (const trust of ["claimed", "witnessed"] as const) {
+    const played = [score(5, trust), score(6, "claimed"), score(1, "claimed", { unit: "s" })];
+    const history = played.map((one) => ({ ...one, site: "darts" }));
+    assert.deepEqual(values(history[0], history, true), [5, 6]);
+  }
 });

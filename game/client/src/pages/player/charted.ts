@@ -1,3 +1,4 @@
+import { findGame } from "../../engine/catalog.ts";
 import type { Best, PastScore, Score } from "../../network/api.ts";
 import { countOf, whoWins } from "../../panels/figures.ts";
 import { leaderboardUrl } from "../../panels/links.ts";
@@ -12,10 +13,9 @@ export function charted(
   isWhole: boolean,
 ): { scores: Score[]; note: string } {
   const played = history.filter((score) => leaderboardUrl(score) === leaderboardUrl(best));
-  // Claimed scores rank only where nothing can be checked, and there the best is claimed too.
-  const counted = played.filter(
-    ({ trust }) => trust === best.trust || (trust !== "rejected" && trust !== "claimed"),
-  );
+  // Claimed scores rank only where nothing can be checked.
+  const unranked = findGame(best.site, best.game) ? ["rejected", "claimed"] : ["rejected"];
+  const counted = played.filter(({ trust }) => !unranked.includes(trust));
   const scores = counted.some(({ uri }) => uri === best.uri) ? counted : [...counted, best];
   const count = countOf(scores.length, "score");
   const left = played.length - counted.length;

@@ -6,7 +6,7 @@ import { replayUrl } from "../../panels/links.ts";
 import { MoreButton } from "../../panels/more.ts";
 import { signInForm } from "../../panels/posting/sign-in.ts";
 import { explainCode } from "../../panels/reasons.ts";
-import { reviewedMark, trustBadge } from "../../panels/verdicts.ts";
+import { noReplayMark, reviewedMark, trustBadge } from "../../panels/verdicts.ts";
 import { el, fill, iconButton, setText, showInOrder } from "../../shell/dom.ts";
 
 const BIN = "M5 7h14M10 7V5h4v2M7 7l1 12h8l1-12";
@@ -72,7 +72,7 @@ export class PostedScores {
           "span",
           { class: "which" },
           el("bdi", { class: "clip two-lines" }, leaderboardName(score)),
-          !score.hasReplay && el("span", { class: "no-replay" }, "no replay"),
+          noReplayMark(score, score.site),
           reviewedMark(score),
         ),
         badge,

@@ -4,7 +4,7 @@ import { el, setText, showInOrder } from "../../shell/dom.ts";
 import { formatDate, formatPace, formatScore } from "../figures.ts";
 import { playerUrl, replayUrl } from "../links.ts";
 import { avatar, displayName, verifiedName } from "../people.ts";
-import { reviewedMark, trustBadge } from "../verdicts.ts";
+import { noReplayMark, reviewedMark, trustBadge } from "../verdicts.ts";
 
 const UNWITNESSED = "Unwitnessed times, which can be made up:";
 
@@ -53,7 +53,7 @@ export class LeaderboardRows {
         ? [`${pace} 3BV/s`, value]
         : [value, pace ? `${pace} 3BV/s` : formatDate(row.createdAt)];
     // It goes on whichever line does not hold the verified name, so as not to crowd that out.
-    const mark = !row.hasReplay && el("span", { class: "no-replay" }, "no replay");
+    const mark = noReplayMark(row, leaderboard.site);
     const arrived = this.uris !== null && !this.uris.has(row.uri) && row.rank <= this.uris.size + 1;
     const podium = ranked && row.place <= 3 && leaderboard.site !== DAILY_SITE;
     return el(
