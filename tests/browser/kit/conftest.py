@@ -14,6 +14,7 @@ from tests.browser.posting import signed_in_page
 
 NAMES = (f"thrower{number}" for number in itertools.count())
 FENCED = {"site": "fenced", "origins": ["https://fenced.example.com"]}
+OPAQUE = {"site": "opaque", "origins": ["null"]}
 MEASURED = {"site": "measured", "games": [{"pattern": "*", "unit": "points"}]}
 
 
@@ -33,9 +34,10 @@ def example():
 def server(network, example, tmp_path_factory):
     manifests = tmp_path_factory.mktemp("manifests")
     example.write_manifest(manifests)
-    for manifest in (FENCED, MEASURED):
+    framed = {"site": "framed", "origins": [example.url]}
+    for manifest in (FENCED, MEASURED, OPAQUE, framed):
         (manifests / f"{manifest['site']}.json").write_text(json.dumps(manifest))
-    sites = f"darts,fenced,measured,plain,localhost:{example.server.port}"
+    sites = f"darts,fenced,framed,measured,opaque,plain,localhost:{example.server.port}"
     settings = {"ORBVIEW_MANIFEST_DIR": str(manifests), "ORBVIEW_SITES": sites}
     with Launcher(tmp_path_factory.mktemp("kit")) as launcher:
         server = launcher.start("run", env=network.env | settings)

@@ -97,5 +97,14 @@ def dismiss(window, name):
                 raise
 
 
+def take_the_link(window):
+    """Ctrl-clicks the way out of a sandboxed window, and returns the new tab."""
+    with window.context.expect_page() as opened:
+        window.get_by_role("link", name="open a new tab").click(modifiers=["ControlOrMeta"])
+    expect(window.get_by_role("heading")).to_have_text("Carry on in the new tab")
+    dismiss(window, "Close this window")
+    return opened.value
+
+
 def values(account):
     return sorted(record["value"]["value"] for record in account.records())

@@ -21,6 +21,7 @@ from tests.browser.kit.games import (
     dismiss,
     link_to,
     sign_in_at,
+    take_the_link,
     values,
 )
 from tests.browser.posting import GET, PUT, cut_off, failing, lose_the_answer, press
@@ -101,6 +102,17 @@ def test_a_sandboxed_frame_gets_its_rank_or_hears_why_not(tab, example, player):
     window.close()
     assert game.answer()["code"] == "closed"
     assert values(player) == [3, 9]
+
+
+@pytest.mark.parametrize("more", ["", pytest.param(" allow-forms", marks=pytest.mark.long)])
+def test_a_pop_up_that_inherits_the_sandbox_links_to_a_new_tab(tab, example, player, more):
+    game = BareGame(tab, example, sandbox=SANDBOX + more)
+    window = game.open({"site": "opaque", "value": 7})
+    window.get_by_role("link", name="open a new tab").click()
+    expect(window.get_by_role("status")).to_contain_text("A plain press cannot")
+    assert len(tab.context.pages) == 2
+    press(take_the_link(window), "Post score")
+    assert game.answer()["uri"] == player.records()[0]["uri"]
 
 
 def test_what_breaks_a_rule_is_refused_with_its_cause(tab, server, example, player):
@@ -286,26 +298,6 @@ def test_a_sign_in_page_that_was_closed_is_no_cancellation(new_page, server, exa
     press(window, "Post score")
     assert game.answer() == game.answer() != {}
     assert values(account) == [31]
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("more", ["", " allow-same-origin"])
-def test_a_pop_up_that_inherits_the_sandbox_gives_a_way_out(
-    new_page, server, example, account, more
-):
-    game = BareGame(new_page(), example, sandbox=SANDBOX + more)
-    window = game.open(darts(51))
-    expect(window.locator("main")).to_contain_text("allow-popups-to-escape-sandbox")
-    address = window.get_by_label("Address to copy").input_value()
-    with window.expect_response("**/api/kit/mailbox"):
-        press(window, "Copy")
-    window.close()
-    free = game.page.context.new_page()
-    free.goto(address)
-    expect(free.locator(".asker strong")).to_have_text(example.url if more else "An unknown page")
-    sign_in_at(free, account)
-    press(free, "Post score")
-    assert game.answer()["uri"] == account.records()[0]["uri"]
 
 
 @pytest.mark.long

@@ -91,10 +91,13 @@ test("a manifest fills in an unsigned record, and refuses what the index would r
   assert.throws(() => apply({ value: -1 }), /at least 0, not -1/);
   assert.throws(() => apply({ unit: "ms" }), /`unit` must be "darts", not "ms"/);
   assert.throws(() => apply({ higherIsBetter: true }), /`higherIsBetter` must be false/);
-  assert.throws(() => apply({ signatures: [], higherIsBetter: true }), /`higherIsBetter` must be false/);
+  assert.throws(
+    () => apply({ signatures: [], higherIsBetter: true }),
+    /`higherIsBetter` must be false/,
+  );
 });
 
-test("a manifest's origins admit only those proved, and an opaque one only by name", () => {
+test("a manifest's origins admit only those proved, and an opaque or unproved one only as null", () => {
   const from = (origin: string | null, origins: string[]) => () =>
     applyRules(readAsk({ record: RECORD }), origin, {
       manifest: { site: "darts", origins },
@@ -103,10 +106,11 @@ test("a manifest's origins admit only those proved, and an opaque one only by na
   const listed = "https://darts.example.com";
   assert.doesNotThrow(from(listed, [listed]));
   assert.doesNotThrow(from("null", ["null"]));
+  assert.doesNotThrow(from(null, ["null"]));
   for (const refused of [
     from(`${listed}.example.net`, [listed]),
     from("null", [listed]),
-    from(null, ["null"]),
+    from(null, [listed]),
     from(listed, []),
   ]) {
     assert.throws(refused, { code: "refused-origin" });

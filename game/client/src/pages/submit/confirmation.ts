@@ -99,7 +99,7 @@ export class Confirmation {
 
   private signInWay(): HTMLElement {
     if (!isSandboxed()) return signInForm("Sign in", undefined, (typed) => this.signIn(typed));
-    return wayOut(location.href, () => void this.line.tell("away", UNKNOWN));
+    return wayOut(location.href, () => void this.ending.handOver());
   }
 
   private async signIn(typed: string): Promise<void> {

@@ -46,6 +46,13 @@ export class Ending {
     void Promise.all([this.stayWith({ result }), pause(READING_MS)]).then(() => this.leave());
   }
 
+  /** Gives way to the player's new tab, or Cancel here could deny a score that was posted there. */
+  async handOver(): Promise<void> {
+    if (!(await this.line.awaitOtherTab())) return;
+    this.line.hangUp();
+    this.show("Carry on in the new tab", "The game will get its answer from there.");
+  }
+
   private overtaken(): void {
     this.line.hangUp();
     const { ending, inDoubt } = keptRequest(this.request.ask.id) ?? this.request;

@@ -8,6 +8,7 @@ import {
   UNKNOWN,
   useMailbox,
 } from "../../kit/submit/protocol.ts";
+import { pause } from "../../shell/time.ts";
 import { type GameRequest, keptRequest, opener, sayHello } from "./request.ts";
 
 const HEARTBEAT_MS = 2000;
@@ -53,6 +54,17 @@ export class Line {
       return "overtaken";
     }
     return inForce !== undefined || isLinked ? "heard" : "lost";
+  }
+
+  /** For a player who may take the request to another tab. Resolves true once that tab speaks. */
+  async awaitOtherTab(): Promise<boolean> {
+    if (this.stage !== "open") return false;
+    await this.tell("away", UNKNOWN);
+    for (const { at } = this; at === this.at; await pause(HEARTBEAT_MS / 2)) {
+      const note = await useMailbox(location.origin, this.request.ask.id);
+      if (note && note.at > this.at) return true;
+    }
+    return false;
   }
 
   /** After this the line is silent. */

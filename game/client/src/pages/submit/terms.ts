@@ -48,7 +48,8 @@ export async function fetchRules({ site, record }: Terms): Promise<SiteManifest>
 /** The terms with what the manifest adds. Throws `KitError` if it forbids them. */
 export function applyRules(terms: Terms, origin: string | null, { manifest, game }: Rules): Terms {
   const origins = manifest?.origins;
-  if (origins && (origin === null || !origins.includes(origin))) {
+  // Any page can give itself an opaque origin, so one that proves none deserves no less.
+  if (origins && !origins.includes(origin ?? "null")) {
     const who = origin === "null" ? "a page with an opaque origin" : (origin ?? "an unknown page");
     const why = `The manifest of ${terms.site} does not list ${who} among those that may submit.`;
     throw new KitError("refused-origin", why);

@@ -1,0 +1,53 @@
+"""Pop-ups that inherit their frame's sandbox, as in the table of docs/kit.md."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.kit.games import SANDBOX, BareGame, sign_in_at, take_the_link
+from tests.browser.posting import press
+
+pytestmark = pytest.mark.long
+
+OPAQUE = [SANDBOX, f"{SANDBOX} allow-forms"]
+WITH_ORIGIN = [f"{SANDBOX} allow-same-origin", f"{SANDBOX} allow-same-origin allow-forms"]
+
+
+def score_from(sandbox):
+    """For a site whose manifest admits that frame and no other page."""
+    return {"site": "opaque" if sandbox in OPAQUE else "framed", "value": 7}
+
+
+@pytest.mark.parametrize("sandbox", WITH_ORIGIN)
+def test_a_player_who_is_signed_in_just_confirms(tab, example, player, sandbox):
+    game = BareGame(tab, example, sandbox=sandbox)
+    window = game.open(score_from(sandbox))
+    expect(window.locator(".asker strong")).to_have_text(example.url)
+    press(window, "Post score")
+    assert game.answer()["uri"] == player.records()[0]["uri"]
+
+
+@pytest.mark.parametrize("sandbox", OPAQUE + WITH_ORIGIN)
+def test_a_player_who_is_signed_out_signs_in_in_a_new_tab(
+    new_page, server, example, account, sandbox
+):
+    game = BareGame(new_page(), example, sandbox=sandbox)
+    free = take_the_link(game.open(score_from(sandbox)))
+    sign_in_at(free, account)
+    asker = "An unknown page" if sandbox in OPAQUE else example.url
+    expect(free.locator(".asker strong")).to_have_text(asker)
+    press(free, "Post score")
+    assert game.answer()["uri"] == account.records()[0]["uri"]
+
+
+def test_the_address_can_be_copied_instead(tab, example, player):
+    game = BareGame(tab, example, sandbox=SANDBOX)
+    window = game.open(score_from(SANDBOX))
+    expect(window.locator("main")).to_contain_text("allow-popups-to-escape-sandbox")
+    address = window.get_by_label("Address to copy").input_value()
+    with window.expect_response("**/api/kit/mailbox"):
+        press(window, "Copy")
+    window.close()
+    free = tab.context.new_page()
+    free.goto(address)
+    press(free, "Post score")
+    assert game.answer()["uri"] == player.records()[0]["uri"]
