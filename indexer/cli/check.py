@@ -5,6 +5,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Set
+from decimal import Decimal
 
 from game.catalog import GAMES
 from game.daily import calendar
@@ -157,15 +158,12 @@ def _describe(
     except NotAScore as broken_rule:
         yield f"{Reason.NOT_A_SCORE}: {broken_rule}"
         return
-    result = f"{score.value / 1000:.3f} s" if score.unit == "ms" else f"{score.value}"
-    facts = [
-        " ".join(filter(None, (score.site, score.game))),
-        result if score.unit in ("ms", None) else f"{result} {score.unit}",
-    ]
+    manifest = manifests.get(score.site)
+    facts = [" ".join(filter(None, (score.site, score.game))), _result(score, manifest)]
     is_daily = score.site == calendar.SITE
     yield ", ".join([*facts, *(_daily_facts if is_daily else _game_facts)(score, verdict)])
     reason, meanings = verdict.reason, _DAILY_MEANINGS if is_daily else _MEANINGS
-    if manifest := manifests.get(score.site):
+    if manifest:
         meanings = meanings | _manifest_meanings(manifest, score)
     yield f"{reason}: {meanings[reason]}" if reason else meanings[verdict.trust]
     for flag in verdict.flags:
@@ -173,6 +171,16 @@ def _describe(
     for seen in CHECKERS.explain(score.site, score.game, verdict.signals, verdict.measures):
         if seen.raised:
             yield f"signal {seen.signal}: {seen.text}"
+
+
+def _result(score: Score, manifest: Manifest | None) -> str:
+    """In the unit and decimals of its manifest, if it has one."""
+    unit = (manifest.complete(score) if manifest else score).unit
+    decimals = manifest.looks_of(score.game or "").decimals if manifest else None
+    if unit == "ms" and not decimals:
+        unit, decimals = "s", 3
+    number = Decimal(score.value).scaleb(-(decimals or 0))
+    return f"{number:f} {unit}" if unit else f"{number:f}"
 
 
 def _manifest_meanings(manifest: Manifest, score: Score) -> dict[Trust | Reason | Flag, str]:

@@ -59,12 +59,18 @@ def parse_score(record: object) -> Score:
     site = _text(record, "site", 32)
     if site is None:
         raise NotAScore("site is missing")
-    value = record.get("value")
+    if "value" not in record:
+        raise NotAScore("value is missing")
+    value = record["value"]
+    if isinstance(value, str):
+        raise NotAScore("value is not an integer, but text")
     if type(value) is not int or not -(2**63) <= value < 2**63:
         raise NotAScore("value is not a 64-bit integer")
-    created_at = record.get("createdAt")
+    if "createdAt" not in record:
+        raise NotAScore("createdAt is missing")
+    created_at = record["createdAt"]
     if not isinstance(created_at, str) or (created := parse_datetime(created_at)) is None:
-        raise NotAScore("createdAt is not a datetime")
+        raise NotAScore("createdAt is not a datetime such as 2026-01-31T12:00:00Z")
     higher_is_better = record.get("higherIsBetter", True)
     if not isinstance(higher_is_better, bool):
         raise NotAScore("higherIsBetter is not true or false")

@@ -33,7 +33,7 @@ async def test_the_cause_is_given_for_as_long_as_it_holds(service, fake_network)
     await answers(service, listed, refused("site is over 32 bytes"))
 
     streamed = ann.put(orb_score("180"))
-    await answers(service, streamed, refused("value is not a 64-bit integer"))
+    await answers(service, streamed, refused("value is not an integer, but text"))
     ann.put(orb_score(30_000, unit="s"), streamed.rkey)
     await answers(service, streamed, refused("unit must be ms on orb"))
     ann.put(orb_score(30_000), streamed.rkey)

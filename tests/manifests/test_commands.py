@@ -58,6 +58,13 @@ def test_check_judges_what_sign_prints_by_the_manifest(run, key, tmp_path):
     assert "both for darts" in run(*check, "--manifest", "darts.json")[2]
 
 
+def test_check_shows_a_value_as_its_manifest_does(run, tmp_path):
+    (tmp_path / "darts.json").write_text(manifest(unit="s", higherIsBetter=False, decimals=2))
+    (tmp_path / "lap.json").write_text(json.dumps(darts(150)))
+    status, told, _ = run("check", "lap.json", "--manifest", "darts.json")
+    assert (status, "darts three, 1.50 s" in told) == (0, True)
+
+
 @pytest.mark.parametrize(
     ("record", "options", "cause"),
     [

@@ -64,6 +64,14 @@ def test_a_broken_rule_is_named(fields, cause):
         CHECKERS.parse(orb_score(5_000) | fields)
 
 
+@pytest.mark.parametrize("field", ["site", "value", "createdAt"])
+def test_a_missing_field_is_not_called_a_wrong_one(field):
+    record = orb_score(5_000)
+    del record[field]
+    with pytest.raises(NotAScore, match=f"{field} is missing"):
+        CHECKERS.parse(record)
+
+
 anything = st.recursive(
     st.none()
     | st.booleans()

@@ -152,7 +152,7 @@ def test_plain_output_explains_each_verdict_and_what_would_raise_it(check, saved
         "name its owner with --did",
         " ".join(TRUST_KEY),
         "impossible-speed: over 13 3BV a second",
-        "not-a-score: value is not a 64-bit integer",
+        "not-a-score: value is missing",
         "3 records: 1 replayed, 2 rejected",
     ):
         assert expected in output
