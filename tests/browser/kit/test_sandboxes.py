@@ -1,9 +1,9 @@
-"""Pop-ups that inherit their frame's sandbox, as in the table of docs/kit.md."""
+"""Games in sandboxed frames, as in the table of docs/kit.md."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.kit.games import SANDBOX, BareGame, sign_in_at, take_the_link
+from tests.browser.kit.games import ESCAPING, SANDBOX, BareGame, sign_in_at, take_the_link
 from tests.browser.posting import press
 
 pytestmark = pytest.mark.long
@@ -36,6 +36,18 @@ def test_a_player_who_is_signed_out_signs_in_in_a_new_tab(
     asker = "An unknown page" if sandbox in OPAQUE else example.url
     expect(free.locator(".asker strong")).to_have_text(asker)
     press(free, "Post score")
+    assert game.answer()["uri"] == account.records()[0]["uri"]
+
+
+@pytest.mark.parametrize("more", ["", " allow-same-origin"])
+def test_a_window_that_escapes_the_sandbox_signs_in_by_itself(
+    new_page, server, example, account, more
+):
+    game = BareGame(new_page(), example, sandbox=ESCAPING + more)
+    window = game.open({"site": "framed" if more else "opaque", "value": 7})
+    sign_in_at(window, account)
+    expect(window.locator(".asker")).to_contain_text(example.url if more else "opaque origin")
+    press(window, "Post score")
     assert game.answer()["uri"] == account.records()[0]["uri"]
 
 
