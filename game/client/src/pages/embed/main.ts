@@ -1,6 +1,7 @@
 /** One leaderboard and nothing else, for another site's iframe. */
 
 import { defineBoard, PARAMETERS } from "../../kit/board/element.ts";
+import { colourIn, themeFor } from "./colours.ts";
 
 const query = new URLSearchParams(location.search);
 const { style } = document.documentElement;
@@ -8,15 +9,13 @@ const { style } = document.documentElement;
 style.font = "15px/1.35 system-ui, sans-serif";
 style.backgroundColor = "Canvas";
 
-const theme = query.get("theme");
-if (theme === "light" || theme === "dark") style.colorScheme = theme;
-
 // A frame's owner cannot style it, so the colours come in its address.
 const COLOURS = { color: "color", background: "background-color", accent: "--orbview-accent" };
 for (const [name, property] of Object.entries(COLOURS)) {
-  const digits = /^#?((?:[\da-f]{3,4}){1,2})$/i.exec(query.get(name) ?? "")?.[1];
+  const digits = colourIn(query, name);
   if (digits) style.setProperty(property, `#${digits}`);
 }
+style.colorScheme = themeFor(query) ?? "";
 
 // Each frame would hold one of the six connections that a browser gives an HTTP/1.1 server.
 const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
