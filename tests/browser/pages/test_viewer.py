@@ -214,7 +214,7 @@ def test_a_players_page_shows_bests_ranks_and_progress(new_page, community):
     page.get_by_label("Player's handle").fill(f" @{ida.handle.upper()}")
     press(page, "Find")
     expect(page.get_by_role("heading", level=1)).to_have_text("Ida")
-    deep = page.locator(".bests li", has_text="Quarry · Deep")
+    deep = page.locator(".bests li", has_text="Deep")
     expect(deep).to_contain_text(re.compile("1:40.00#2 of 2"))
     expect(page.locator(".progress .best")).to_have_count(3)
     expect(page.locator(".progress .other")).to_have_count(1)

@@ -127,7 +127,8 @@ def test_a_card_agrees_with_its_ranking_and_its_chart(go, community):
     page = go(f"/player/?actor={community.ida.handle}", touch=True)
     card = page.locator(".bests li", has_text="Shallow")
     expect(card).to_contain_text("50.00#1 of 11 among all times")
-    expect(page.locator(".bests .board-name")).to_have_text(["Quarry · Shallow", "zebra · golf"])
+    expect(page.locator(".bests .board-name")).to_have_text(["Shallow", "golf"])
+    expect(page.locator(".site-bests h2")).to_have_text(["Quarry", "zebra"])
     expect(card.locator(".badge")).to_have_text("unproven")
     expect(page.locator(".history li:has(.no-replay)")).to_contain_text(["Quarry"] * 2)
     expect(page.locator(".history li", has_text="zebra")).not_to_contain_text("no replay")
@@ -140,7 +141,7 @@ def test_a_card_agrees_with_its_ranking_and_its_chart(go, community):
 
     long = page.locator(".bests .figure", has_text="12,345,678 pts")
     assert long.evaluate("e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight")
-    card.get_by_role("link", name="Quarry · Shallow").tap()
+    card.get_by_role("link", name="Shallow").tap()
     expect(page.locator(".you .rank")).to_have_text("1")
     expect(page.locator(".board-note")).to_have_text("11 players")
     expect(page.locator(".row:has(.no-replay) .name")).to_have_text(["Ida"])
@@ -148,6 +149,18 @@ def test_a_card_agrees_with_its_ranking_and_its_chart(go, community):
         page.get_by_role("button", name=word, exact=True).tap()
         expect(page.get_by_role("dialog")).to_contain_text(meaning)
         page.get_by_role("dialog").tap()
+
+
+def test_a_site_with_many_cards_shows_a_few_until_asked_and_again_after_back(go, community):
+    page = go(f"/player/?actor={community.daily.did}", touch=True)
+    names = page.locator(".bests .board-name")
+    expect(names).to_have_text([f"day-{day}" for day in range(8)])
+    page.get_by_role("button", name="Show all 100").tap()
+    expect(names.nth(8)).to_be_focused()
+    names.nth(20).tap()
+    expect(page.locator(".leaderboard h2")).to_have_text("daily · day-20")
+    page.go_back()
+    expect(names).to_have_count(100)
 
 
 def test_filters_are_in_the_address_and_survive_a_reload_and_back(go):

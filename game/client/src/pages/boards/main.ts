@@ -112,7 +112,7 @@ function showMiss({ why, offers }: Miss): void {
     el(
       "a",
       { class: index ? "button" : "button primary", href: leaderboardUrl(key, filters) },
-      el("bdi", { class: "clip" }, leaderboardName(key)),
+      el("bdi", { class: "clip two-lines" }, leaderboardName(key)),
       el("small", {}, el("bdi", {}, scaleName(key))),
     ),
   );

@@ -7,7 +7,6 @@ import { parseActor } from "../../network/actor.ts";
 import { ApiError, describeFailure, type PlayerPage } from "../../network/api.ts";
 import { PAGE_ROWS, rowsIn } from "../../network/paging.ts";
 import { onScoreChange, type ScoreChange } from "../../network/score-changes.ts";
-import { byGame } from "../../panels/game-order.ts";
 import { playerUrl } from "../../panels/links.ts";
 import { pageNotice, retryButton } from "../../panels/notice.ts";
 import { avatar, displayName, verifiedName } from "../../panels/people.ts";
@@ -16,7 +15,7 @@ import { mountPosting } from "../../panels/posting/posting.ts";
 import { handleField } from "../../panels/posting/sign-in.ts";
 import { addressQuery, amendAddress } from "../../shell/address.ts";
 import { el, fill, setText } from "../../shell/dom.ts";
-import { bestCard } from "./bests.ts";
+import { bestsBySite } from "./bests.ts";
 import { DailyCard } from "./daily-card.ts";
 import { PostedScores } from "./posted.ts";
 import "./player.css";
@@ -40,7 +39,7 @@ const ownGames = el(
   " has every game that you finish in this browser, with its review, and your win rate and pace.",
 );
 const head = el("header", { class: "player-head" });
-const bests = el("ul", { class: "bests", "aria-label": "Bests" });
+const bests = el("div", { class: "all-bests", role: "group", "aria-label": "Bests" });
 const daily = new DailyCard();
 const progress = new ProgressChart();
 const posted = new PostedScores(showMore);
@@ -125,7 +124,7 @@ function show(player: PlayerPage): void {
   );
   const playsDaily = player.history.some(({ site }) => site === DAILY_SITE);
   if (playsDaily) void daily.show(player.did);
-  fill(bests, playsDaily && daily.element, ...player.bests.toSorted(byGame).map(bestCard));
+  fill(bests, ...bestsBySite(player.bests, playsDaily ? daily.element : undefined));
   progress.show(player);
   showPosted(player);
   if (!content.contains(head)) fill(content, head, bests, progress.element, posted.element);
