@@ -60,9 +60,12 @@ export class Line {
   async awaitOtherTab(): Promise<boolean> {
     if (this.stage !== "open") return false;
     await this.tell("away", UNKNOWN);
-    for (const { at } = this; at === this.at; await pause(HEARTBEAT_MS / 2)) {
+    const { at } = this;
+    // A later note of this window's own means that the player has carried on here after all.
+    while (at === this.at) {
       const note = await useMailbox(location.origin, this.request.ask.id);
       if (note && note.at > this.at) return true;
+      await pause(HEARTBEAT_MS / 2);
     }
     return false;
   }

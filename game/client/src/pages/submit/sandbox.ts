@@ -37,7 +37,10 @@ function linkToOpen(address: string, onTaken: () => void): HTMLElement[] {
   const link = el("a", attributes, `${how} to open a new tab`);
   link.oncontextmenu = link.onauxclick = link.ondragstart = onTaken;
   link.onclick = (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return onTaken();
+    if (event.ctrlKey || event.metaKey || event.shiftKey) {
+      onTaken();
+      return;
+    }
     event.preventDefault();
     hint.classList.add("caution");
     setText(hint, `A plain press cannot leave the sandbox. ${how} the link, or copy its address:`);
