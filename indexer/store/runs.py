@@ -8,7 +8,7 @@ import hashlib
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import Column, select
+from sqlalchemy import Column, bindparam, exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.clock import DAY, MILLISECOND
@@ -52,6 +52,7 @@ def _digest(moves: bytes) -> bytes:
 
 
 _COLUMNS = [runs.c[field.name] for field in fields(Run)]
+_IS_ALIVE = select(exists().where(runs.c.id == bindparam("id"), runs.c.expires > bindparam("now")))
 
 
 class Runs:
@@ -71,6 +72,9 @@ class Runs:
     async def touch(self, run_id: str) -> Run | None:
         """Read a run, and let it last another day."""
         now = self.now()
+        # SQLite has one writer, which a made-up id must not hold up.
+        if not (await self._index.db.poll(_IS_ALIVE, id=run_id, now=now))[0]:
+            return None
         alive = runs.update().where(runs.c.id == run_id, runs.c.expires > now)
         async with self._index.db.write() as conn:
             found = await conn.execute(alive.values(expires=now + LIFETIME).returning(*_COLUMNS))

@@ -126,8 +126,7 @@ class Schedule:
         index.now = lambda: self.time
 
     async def request(self, site):
-        async with self.index.change() as change:
-            return await fetches.request_manifest(change, site)
+        return await fetches.request_manifest(self.index, site)
 
     async def fetch(self, *, asked=False, after=0, error=None):
         self.time += after

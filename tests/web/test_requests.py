@@ -4,7 +4,9 @@ import asyncio
 import gzip
 import json
 
-from devnet.seeding import orb_score, player
+from devnet.seeding import orb_score, player, put
+from indexer.store.manifests import fetches
+from indexer.store.moderation import reports
 from indexer.store.sync import fetch_requests
 from indexer.web.http import bodies
 from tests.web.asking import refusal, status_of
@@ -120,6 +122,28 @@ async def test_refreshes_of_strangers_make_no_players_and_cannot_pile_up(api, mo
     names = ("ann", "bob", "cat", "ann")
     assert [await refresh(api, player(name)) for name in names] == [202, 202, 429, 202]
     assert await refusal(api, f"/api/player?actor={player('ann')}") == (404, "NotFound")
+
+
+async def test_a_call_that_stores_nothing_does_not_wait_for_the_writer(api, monkeypatch):
+    monkeypatch.setattr(reports, "PER_REPORTER", 1)
+    monkeypatch.setattr(fetch_requests, "MAX_UNPROVEN", 0)
+    monkeypatch.setattr(fetches, "MAX_UNPLAYED", 1)
+    asked = {"site": "darts.example.com"}
+    assert await status_of(api, "/api/manifest/refresh", "POST", json=asked) == 202
+    reported, other = [await put(api.index, player(name), orb_score(9000)) for name in "ab"]
+    assert await status_of(api, "/api/report", "POST", json={"uri": reported}) == 202
+    async with api.index.change(), asyncio.timeout(30):
+        for status, path, body in (
+            (202, "/api/report", {"uri": reported}),
+            (400, "/api/report", {"uri": other, "reason": "x" * 501}),
+            (404, "/api/report", {"uri": f"{other}x"}),
+            (429, "/api/report", {"uri": other}),
+            (429, "/api/refresh", {"did": player("stranger")}),
+            (202, "/api/manifest/refresh", asked),
+            (429, "/api/manifest/refresh", {"site": "bowls.example.com"}),
+            (404, f"/api/runs/{'0' * 32}/deal", {"first": 0}),
+        ):
+            assert await status_of(api, path, "POST", json=body) == status, (path, body)
 
 
 async def test_many_refreshes_are_a_few_reads_and_the_last_is_not_lost(

@@ -50,33 +50,54 @@ async def note_sites(change: Change, sites: Iterable[str]) -> None:
         change.topics.add("manifests")
 
 
-async def request_manifest(change: Change, site: str) -> bool:
+async def request_manifest(index: Index, site: str) -> bool:
     """False if too many sites are waiting already."""
-    conn, is_site = change.conn, manifests.c.site == site
-    row = (await conn.execute(select(*manifests.c["tried_at", "asked"]).where(is_site))).first()
-    if row and row.asked:
-        return True  # and it keeps its place in line
-    if row is None:
-        is_played = await conn.scalar(select(exists().where(leaderboards.c.site == site)))
-        fits = is_played or await _make_room(conn, _UNPLAYED, MAX_UNPLAYED)
-        if not (fits and await _make_room(conn, _BARE, MAX_BARE)):
-            return False
-        await insert_new(conn, manifests, [{"site": site}])
-    rested = min(row.tried_at, change.now) + SPACING if row and row.tried_at else 0
-    due = max(change.now, rested)
-    await conn.execute(manifests.update().where(is_site).values(asked=True, fetch_due=due))
-    change.topics.add("manifests")
+    # A read comes first, so that a repeated or refused request never holds up the one writer.
+    async with index.db.read() as conn:
+        if (answer := await _answer_by_reading(conn, site)) is not None:
+            return answer
+    async with index.change() as change:
+        conn, is_site = change.conn, manifests.c.site == site
+        if (answer := await _answer_by_reading(conn, site)) is not None:
+            return answer
+        row = (await conn.execute(select(manifests.c.tried_at).where(is_site))).first()
+        if row is None:
+            for kind, most in await _limits_on(conn, site):
+                if await _count(conn, kind) >= most:
+                    spare = await _spare(conn, kind)
+                    await conn.execute(manifests.delete().where(manifests.c.site == spare))
+            await insert_new(conn, manifests, [{"site": site}])
+        rested = min(row.tried_at, change.now) + SPACING if row and row.tried_at else 0
+        due = max(change.now, rested)
+        await conn.execute(manifests.update().where(is_site).values(asked=True, fetch_due=due))
+        change.topics.add("manifests")
     return True
 
 
-async def _make_room(conn: AsyncConnection, kind: ColumnElement[bool], most: int) -> bool:
-    if await _count(conn, kind) < most:
-        return True
+async def _answer_by_reading(conn: AsyncConnection, site: str) -> bool | None:
+    """What a request is told if it changes nothing, or else None."""
+    asked = await conn.scalar(select(manifests.c.asked).where(manifests.c.site == site))
+    if asked:
+        return True  # and it keeps its place in line
+    if asked is None:
+        for kind, most in await _limits_on(conn, site):
+            if await _count(conn, kind) >= most and await _spare(conn, kind) is None:
+                return False
+    return None
+
+
+async def _limits_on(conn: AsyncConnection, site: str) -> list[tuple[ColumnElement[bool], int]]:
+    """The kinds of row that a new site's would be, each with how many there may be."""
+    is_played = await conn.scalar(select(exists().where(leaderboards.c.site == site)))
+    return [(_BARE, MAX_BARE)] if is_played else [(_UNPLAYED, MAX_UNPLAYED), (_BARE, MAX_BARE)]
+
+
+async def _spare(conn: AsyncConnection, kind: ColumnElement[bool]) -> str | None:
+    """The site whose row would make room for another."""
     spare = select(_SITE).where(kind, ~manifests.c.asked, ~_OWES_VERDICTS)
     order = (manifests.c.fetched.is_not(None), func.coalesce(manifests.c.tried_at, 0))
-    if site := await conn.scalar(spare.order_by(*order).limit(1)):
-        await conn.execute(manifests.delete().where(manifests.c.site == site))
-    return site is not None
+    site: str | None = await conn.scalar(spare.order_by(*order).limit(1))
+    return site
 
 
 async def _count(conn: AsyncConnection, kind: ColumnElement[bool]) -> int:

@@ -41,48 +41,76 @@ class ScoreReport:
     text: str
 
 
-async def file_report(
-    change: Change, uri: str, client: str, text: str, sites: Collection[str] | None = None
-) -> bool:
-    """False if it adds nothing: this client has reported the score, or many others have."""
-    if len(text := text.strip()) > MAX_TEXT:
+@dataclass(frozen=True, slots=True)
+class NewReport:
+    """What filing a report would store."""
+
+    reporter: str  # a digest of their address
+    key: str  # of that digest
+    was_queued: bool  # whether reports already hold the score in the queue
+    queues: bool  # whether this one puts it there
+
+
+async def weigh_report(
+    conn: AsyncConnection, now: int, uri: str, client: str, text: str, sites: Collection[str] | None
+) -> NewReport | None:
+    """None if it adds nothing: this client has reported the score, or many others have.
+
+    It only reads, and raises every refusal that `file_report` can.
+    """
+    if len(text.strip()) > MAX_TEXT:
         raise UserError(f"a report may have up to {MAX_TEXT} characters")
-    conn, now = change.conn, change.now
     public = (scores.c.uri == uri, scores.c.shown, ~leaderboards.c.hidden, *on_sites(sites))
     query = select(*scores.c["did", "approved_at", "reported_at"]).where(*public)
     query = query.select_from(SCORES_WITH_LEADERBOARDS)
     score = (await conn.execute(query)).first() if split_score_uri(uri) else None
     if score is None:
         raise NoSuchTarget("there is no such score")
-    await tidy_reports(change)
-    about = (reports.c.uri == uri, _OPEN)
-    if score.reported_at is None:
-        await conn.execute(reports.delete().where(*about, reports.c.at <= now - DAY))
-    earlier = await conn.scalar(select(func.count()).where(*about)) or 0
-    is_full = earlier >= PER_SCORE and score.reported_at is not None
-    if is_full or not await _count_reporter(change, client, uri):
-        return False
-    if score.reported_at is None and (score.approved_at is None or earlier + 1 >= TO_REOPEN):
+    was_queued = score.reported_at is not None
+    counted = select(func.count()).where(reports.c.uri == uri, _OPEN)
+    earlier = await conn.scalar(counted if was_queued else counted.where(~_has_lapsed(now))) or 0
+    if was_queued and earlier >= PER_SCORE:
+        return None
+    key = await conn.scalar(select(reporters.c.key).where(~_is_old(now)).limit(1))
+    key = key or secrets.token_hex(16)
+    reporter = hmac.new(key.encode(), client.encode(errors="replace"), "sha256").hexdigest()
+    if not await _may_report(conn, now, reporter, uri):
+        return None
+    queues = not was_queued and (score.approved_at is None or earlier + 1 >= TO_REOPEN)
+    if queues:
         await _check_room(conn, score.did, sites)
+    return NewReport(reporter, key, was_queued, queues)
+
+
+async def file_report(
+    change: Change, uri: str, client: str, text: str, sites: Collection[str] | None = None
+) -> bool:
+    """False if it adds nothing."""
+    conn, now = change.conn, change.now
+    new = await weigh_report(conn, now, uri, client, text, sites)
+    if new is None:
+        return False
+    await tidy_reports(change)
+    if not new.was_queued:
+        await conn.execute(reports.delete().where(reports.c.uri == uri, _OPEN, _has_lapsed(now)))
+    if new.queues:
         # A first report is news, even of a score that was waiting for another reason.
         queued = scores.update().where(scores.c.uri == uri)
         await conn.execute(queued.values(reported_at=now, announced=False))
-    await conn.execute(reports.insert().values(uri=uri, at=now, text=storable(text)))
+    await conn.execute(reporters.insert().values(digest=new.reporter, uri=uri, at=now, key=new.key))
+    await conn.execute(reports.insert().values(uri=uri, at=now, text=storable(text.strip())))
     return True
 
 
-async def _count_reporter(change: Change, client: str, uri: str) -> bool:
-    conn = change.conn
-    key = await conn.scalar(select(reporters.c.key).limit(1)) or secrets.token_hex(16)
-    digest = hmac.new(key.encode(), client.encode(errors="replace"), "sha256").hexdigest()
-    query = select(reporters.c.uri, reporters.c.at).where(reporters.c.digest == digest)
+async def _may_report(conn: AsyncConnection, now: int, reporter: str, uri: str) -> bool:
+    """False if they have reported this score already."""
+    query = select(*reporters.c["uri", "at"]).where(reporters.c.digest == reporter, ~_is_old(now))
     theirs = (await conn.execute(query)).all()
     if any(row.uri == uri for row in theirs):
         return False
     if len(theirs) >= PER_REPORTER:
-        wait = (min(row.at for row in theirs) + DAY - change.now) / SECOND
+        wait = (min(row.at for row in theirs) + DAY - now) / SECOND
         raise TooManyReports(f"one visitor may send {PER_REPORTER} reports a day", wait)
-    await conn.execute(reporters.insert().values(digest=digest, uri=uri, at=change.now, key=key))
     return True
 
 
@@ -132,6 +160,11 @@ async def tidy_reports(change: Change) -> None:
         )
         old = reports.delete().where(reports.c.at < change.now - KEPT_FOR, ~still_held)
         await change.conn.execute(old)
+
+
+def _has_lapsed(now: int) -> ColumnElement[bool]:
+    """A report of a score that is not queued counts for a day."""
+    return reports.c.at <= now - DAY
 
 
 def _is_old(now: int) -> ColumnElement[bool]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from sqlalchemy import case, func, select, true
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.clock import SECOND
 from indexer.store.change import Change
@@ -43,15 +44,27 @@ async def add_unproven(change: Change, did: str) -> None:
 
 async def request_refresh(index: Index, did: str) -> bool:
     """Anyone may ask, for any resolvable DID. False if too many unknown ones already wait."""
+    # A read comes first, so that a refusal never holds up the one writer.
+    async with index.db.read() as conn:
+        if not await _is_known(conn, did) and await _too_many_wait(conn):
+            return False
     async with index.change() as change:
-        if await change.conn.scalar(select(repos.c.did).where(repos.c.did == did)) is None:
-            waiting = (
-                select(func.count())
-                .join_from(repos, players, players.c.did == repos.c.did)
-                .where(repos.c.urgent == true(), repos.c.fetch_due.is_not(None), players.c.unproven)
-            )
-            if (await change.conn.scalar(waiting) or 0) >= MAX_UNPROVEN:
+        if not await _is_known(change.conn, did):
+            if await _too_many_wait(change.conn):
                 return False
             await add_unproven(change, did)
         await request_fetches(change, [did], refresh=True)
     return True
+
+
+async def _is_known(conn: AsyncConnection, did: str) -> bool:
+    return await conn.scalar(select(repos.c.did).where(repos.c.did == did)) is not None
+
+
+async def _too_many_wait(conn: AsyncConnection) -> bool:
+    waiting = (
+        select(func.count())
+        .join_from(repos, players, players.c.did == repos.c.did)
+        .where(repos.c.urgent == true(), repos.c.fetch_due.is_not(None), players.c.unproven)
+    )
+    return (await conn.scalar(waiting) or 0) >= MAX_UNPROVEN

@@ -1,11 +1,12 @@
 """POST /api/report."""
 
 from aiohttp import web
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.store.moderation.moderators import has_moderators
-from indexer.store.moderation.reports import MAX_TEXT, file_report
+from indexer.store.moderation.reports import MAX_TEXT, file_report, weigh_report
 from indexer.store.moderation.review import read_under_review
-from indexer.web.app_keys import INDEX, SETTINGS
+from indexer.web.app_keys import GATE, INDEX, SETTINGS
 from indexer.web.http.bodies import field, json_response, read_object
 from indexer.web.http.endpoint import Endpoint
 from indexer.web.http.errors import ApiError
@@ -24,14 +25,28 @@ async def report_score(request: web.Request) -> web.Response:
     body = await read_object(request)
     uri = shapes.stored_uri(body)
     text = field(body, "reason", str) if "reason" in body else ""
-    sites = request.app[SETTINGS].sites
+    index, report = request.app[INDEX], (uri, client_of(request), text, request.app[SETTINGS].sites)
     with as_api_errors():
-        async with request.app[INDEX].change() as change:
-            is_new = await file_report(change, uri, client_of(request), text, sites)
-            (score,) = await read_under_review(change.conn, [uri])
-            moderated = await has_moderators(change.conn)
-    queued = score.reported_at is not None
-    return json_response({"isNew": is_new, "queued": queued, "hasModerators": moderated}, 202)
+        # A read comes first, so that only a report that adds something takes the one writer.
+        receipt = await request.app[GATE].read(_receipt_if_not_new, index.now(), *report)
+        if receipt is None:
+            async with index.change() as change:
+                is_new = await file_report(change, *report)
+                receipt = await _receipt(change.conn, uri, is_new=is_new)
+    return json_response(receipt, 202)
+
+
+async def _receipt_if_not_new(
+    conn: AsyncConnection, now: int, uri: str, client: str, text: str, sites: frozenset[str] | None
+) -> dict[str, bool] | None:
+    new = await weigh_report(conn, now, uri, client, text, sites)
+    return None if new else await _receipt(conn, uri, is_new=False)
+
+
+async def _receipt(conn: AsyncConnection, uri: str, *, is_new: bool) -> dict[str, bool]:
+    (score,) = await read_under_review(conn, [uri])
+    queued, moderated = score.reported_at is not None, await has_moderators(conn)
+    return {"isNew": is_new, "queued": queued, "hasModerators": moderated}
 
 
 ENDPOINTS = [

@@ -78,9 +78,8 @@ async def refresh_manifest(request: web.Request) -> web.Response:
         )
     if not settings.indexes(site) or not await request.app[GATE].read(read_manifest_state, site):
         raise InvalidRequest("This instance does not list that site.")
-    async with request.app[INDEX].change() as change:
-        if not await request_manifest(change, site):
-            raise RateLimited("Too many manifests are waiting to be read; try again later.", 60)
+    if not await request_manifest(request.app[INDEX], site):
+        raise RateLimited("Too many manifests are waiting to be read; try again later.", 60)
     return json_response({"site": site}, 202)
 
 
