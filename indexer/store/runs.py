@@ -8,7 +8,7 @@ import hashlib
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import Column, bindparam, exists, select
+from sqlalchemy import bindparam, exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.clock import DAY, MILLISECOND
@@ -52,7 +52,15 @@ def _digest(moves: bytes) -> bytes:
 
 
 _COLUMNS = [runs.c[field.name] for field in fields(Run)]
-_IS_ALIVE = select(exists().where(runs.c.id == bindparam("id"), runs.c.expires > bindparam("now")))
+# Building a statement costs more than running it. An update takes its values when it is run.
+_IS_RUN = runs.c.id == bindparam("run")
+_IS_ALIVE = _IS_RUN & (runs.c.expires > bindparam("now"))
+_EXISTS = select(exists().where(_IS_ALIVE))
+_TOUCH = runs.update().where(_IS_ALIVE).returning(*_COLUMNS)
+_FILL = {
+    name: runs.update().where(_IS_RUN, runs.c[name].is_(None)).returning(*_COLUMNS)
+    for name in ("dealt_at", "finished_at", "trust", "did")
+}
 
 
 class Runs:
@@ -67,30 +75,29 @@ class Runs:
     async def add(self, run_id: str, game: str, seed: str, mesh: str) -> None:
         row = {"id": run_id, "game": game, "seed": seed, "mesh": mesh}
         async with self._index.db.write() as conn:
-            await conn.execute(runs.insert().values(**row, expires=self.now() + LIFETIME))
+            await conn.execute(runs.insert(), {**row, "expires": self.now() + LIFETIME})
 
     async def touch(self, run_id: str) -> Run | None:
         """Read a run, and let it last another day."""
-        now = self.now()
-        # SQLite has one writer, which a made-up id must not hold up.
-        if not (await self._index.db.poll(_IS_ALIVE, id=run_id, now=now))[0]:
+        db, now = self._index.db, self.now()
+        # On SQLite every write takes the one writer, which a made-up id must not hold up.
+        if not db.is_postgres and not (await db.poll(_EXISTS, run=run_id, now=now))[0]:
             return None
-        alive = runs.update().where(runs.c.id == run_id, runs.c.expires > now)
-        async with self._index.db.write() as conn:
-            found = await conn.execute(alive.values(expires=now + LIFETIME).returning(*_COLUMNS))
-            row = found.first()
+        async with db.write() as conn:
+            given = {"run": run_id, "now": now, "expires": now + LIFETIME}
+            row = (await conn.execute(_TOUCH, given)).first()
         return Run(*row) if row else None
 
     async def start_clock(self, run_id: str, first_cell: int, deal: bytes) -> Run | None:
         async with self._index.db.write() as conn:
             # Read only now, so that a wait for the database is not charged to the player.
             step = {"first_cell": first_cell, "deal": deal, "dealt_at": self.now()}
-            return await _fill(conn, run_id, runs.c.dealt_at, step)
+            return await _fill(conn, run_id, "dealt_at", step)
 
     async def stop_clock(self, run_id: str, moves: bytes, at: int) -> Run | None:
         async with self._index.db.write() as conn:
             step = {"moves": moves, "finished_at": at}
-            return await _fill(conn, run_id, runs.c.finished_at, step)
+            return await _fill(conn, run_id, "finished_at", step)
 
     async def judge(
         self, run: Run, trust: int, reason: str | None, record: bytes | None
@@ -100,11 +107,11 @@ class Runs:
         step = {"trust": trust, "reason": reason, "record": record}
         step |= {"moves": None, "moves_digest": _digest(run.moves)}
         async with self._index.db.write() as conn:
-            return await _fill(conn, run.id, runs.c.trust, step)
+            return await _fill(conn, run.id, "trust", step)
 
     async def bind(self, run_id: str, did: str, record: bytes) -> Run | None:
         async with self._index.db.write() as conn:
-            return await _fill(conn, run_id, runs.c.did, {"did": did, "record": record})
+            return await _fill(conn, run_id, "did", {"did": did, "record": record})
 
     async def replace_record(self, run: Run, record: bytes) -> Run | None:
         """Unless another call has replaced it since `run` was read."""
@@ -123,10 +130,10 @@ class Runs:
 
 
 async def _fill(
-    conn: AsyncConnection, run_id: str, if_empty: Column[Any], step: dict[str, Any]
+    conn: AsyncConnection, run_id: str, if_empty: str, step: dict[str, Any]
 ) -> Run | None:
-    await conn.execute(runs.update().where(runs.c.id == run_id, if_empty.is_(None)).values(step))
-    return await _read(conn, run_id)
+    row = (await conn.execute(_FILL[if_empty], {"run": run_id, **step})).first()
+    return Run(*row) if row else await _read(conn, run_id)
 
 
 async def _read(conn: AsyncConnection, run_id: str) -> Run | None:
