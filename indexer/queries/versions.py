@@ -5,13 +5,14 @@ process shows within that second, with or without Redis. The poll is also the ga
 """
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from indexer.coordination.nudges import wait_for_nudge
 from indexer.queries.gate import Gate
 from indexer.store.db.database import Database
 from indexer.store.views.leaderboards import (
+    Changed,
     Topic,
     changes_since,
     latest_version,
@@ -23,8 +24,8 @@ RETRY_SECONDS = 0.25
 REST_SECONDS = 0.01
 MAX_TOPICS = 10_000
 
-# Told the topics that changed, or None if any may have.
-Listener = Callable[[Collection[Topic] | None], None]
+# Told what changed, or None if anything may have.
+Listener = Callable[[Sequence[Changed] | None], None]
 
 
 # How far a topic's changes go: an epoch and a version. The epoch rises whenever this process has
@@ -108,18 +109,18 @@ class Versions:
         if afresh or len(self._known) + len(changes) > MAX_TOPICS:
             self._forget()
         else:
-            self._known.update(changes)
+            self._known.update((change.topic, change.version) for change in changes)
         if afresh or changes:
             for listener in self.listeners:
-                listener(None if afresh else [topic for topic, _ in changes])
+                listener(None if afresh else changes)
 
-    async def _read_changes(self, db: Database) -> tuple[int, list[tuple[Topic, int]]]:
+    async def _read_changes(self, db: Database) -> tuple[int, list[Changed]]:
         latest = await poll_latest_version(db)
         if not self._in_step or latest <= self.latest:
             return latest, []
         async with db.read() as conn:
             changes = await changes_since(conn, self.latest, MAX_TOPICS)
-        return max([latest, *(version for _, version in changes)]), changes
+        return max([latest, *(change.version for change in changes)]), changes
 
     def _forget(self) -> None:
         self._known = {}

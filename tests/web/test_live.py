@@ -4,9 +4,10 @@ from types import SimpleNamespace
 
 import aiohttp
 
-from devnet.seeding import delete, orb_score, player, put
+from devnet.seeding import delete, orb_score, player, put, set_verdict
 from devnet.waiting import eventually
 from indexer.queries import versions
+from indexer.scores.verdict import Trust, Verdict
 from indexer.store.index import Index
 from indexer.web.live import streams
 from tests.support.service import RunningService
@@ -31,6 +32,17 @@ async def test_a_board_is_followed_from_before_it_exists_with_or_without_nudges(
         await delete(Index(api.index.db), uri)
         assert (await next_event())["version"] > first["version"]
         assert await api.values() == []
+
+
+async def test_a_score_and_its_prompt_verdict_are_one_event(sqlite_api, monkeypatch):
+    monkeypatch.setattr(streams, "VERDICT_SECONDS", 3600)
+    api, record = sqlite_api, orb_score(10_000)
+    async with listening(api) as next_event, listening(api, game="other") as other_event:
+        uri = await put(api.index, ANN, record)
+        await put(api.index, ANN, orb_score(10_000, game="other"), Trust.CLAIMED)
+        while_pending = await other_event()
+        await set_verdict(api.index, uri, record, Verdict(Trust.CHECKED))
+        assert (await next_event())["version"] > while_pending["version"]
 
 
 async def test_only_the_board_that_changed_hears_and_shutdown_ends_every_stream(sqlite_api):
@@ -103,6 +115,7 @@ async def test_a_full_server_refuses_a_stream_and_still_serves_boards(sqlite_ser
 
 async def test_a_client_that_stops_reading_is_dropped_and_the_others_go_on(sqlite_api, monkeypatch):
     monkeypatch.setattr(streams, "REST_SECONDS", 0)
+    monkeypatch.setattr(streams, "VERDICT_SECONDS", 0)
     api, game = sqlite_api, "\x01" * 64  # long when escaped, so the buffers fill sooner
     with socket.socket() as stalled:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)

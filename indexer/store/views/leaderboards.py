@@ -2,9 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Select, and_, cast, func, select, tuple_
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    and_,
+    bindparam,
+    cast,
+    func,
+    select,
+    tuple_,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.scores.record import LeaderboardKey
@@ -36,6 +46,12 @@ class IndexedSite:
     last_played: int
 
 
+class Changed(NamedTuple):
+    topic: Topic
+    version: int
+    has_pending: bool
+
+
 _KEY = tuple(leaderboards.c[LeaderboardKey._fields])
 NAME_ORDER = (leaderboards.c.site, leaderboards.c.game_order, *_KEY[1:])
 _EVERYONE = and_(
@@ -52,6 +68,9 @@ _PLAYED = (
     .where(tallies.c.players > 0, ~leaderboards.c.hidden)
 )
 _LATEST = select(func.max(leaderboards.c.version))
+_LATEST_OF_TOPIC = _LATEST.where(
+    leaderboards.c.site == bindparam("site"), leaderboards.c.game == bindparam("game")
+)
 
 
 async def find_leaderboard(
@@ -129,8 +148,7 @@ def _from_row(row: Sequence[Any]) -> Leaderboard:
 
 async def latest_version(conn: AsyncConnection, topic: Topic) -> int:
     """Zero before the first score."""
-    query = _LATEST.where(leaderboards.c.site == topic[0], leaderboards.c.game == topic[1])
-    return await conn.scalar(query) or 0
+    return await conn.scalar(_LATEST_OF_TOPIC, {"site": topic[0], "game": topic[1]}) or 0
 
 
 async def poll_latest_version(db: Database) -> int:
@@ -138,10 +156,9 @@ async def poll_latest_version(db: Database) -> int:
     return (await db.poll(_LATEST))[0] or 0
 
 
-async def changes_since(conn: AsyncConnection, version: int, limit: int) -> list[tuple[Topic, int]]:
-    """Leaderboards' topics and new versions, oldest first."""
-    query = select(*leaderboards.c["site", "game", "version"]).where(
-        leaderboards.c.version > version
-    )
+async def changes_since(conn: AsyncConnection, version: int, limit: int) -> list[Changed]:
+    """One for each leaderboard that has a later version, oldest first."""
+    columns = leaderboards.c["site", "game", "version", "pending"]
+    query = select(*columns).where(leaderboards.c.version > version)
     rows = await conn.execute(query.order_by(leaderboards.c.version).limit(limit))
-    return [((row.site, row.game), row.version) for row in rows]
+    return [Changed((row.site, row.game), row.version, row.pending > 0) for row in rows]

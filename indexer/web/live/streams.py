@@ -8,7 +8,7 @@ import asyncio
 import socket
 import time
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NoReturn
@@ -18,7 +18,7 @@ from aiohttp import web
 
 from indexer.coordination.nudges import wait_for_nudge
 from indexer.queries.versions import Versions
-from indexer.store.views.leaderboards import Topic
+from indexer.store.views.leaderboards import Changed, Topic
 from indexer.web.http.bodies import CORS
 from indexer.web.http.errors import RateLimited, ServiceUnavailable
 
@@ -27,6 +27,8 @@ MAX_STREAMS_PER_CLIENT = 50
 SPARE_FILES = 512
 HEARTBEAT_SECONDS = 15
 REST_SECONDS = 0.05
+# A new score's event waits this long for its verdict, so that a viewer fetches once for both.
+VERDICT_SECONDS = 0.25
 WRITES_A_ROUND = 64  # of the event loop, so that a run's call never waits for all of them
 # The kernel would otherwise grow its buffer to megabytes: hours of events that nobody reads.
 SOCKET_BUFFER_BYTES = 8 * 1024
@@ -57,7 +59,7 @@ class Streams:
         self._admitted: set[_Stream] = set()
         self._per_client: Counter[str | None] = Counter()
         self._listening: defaultdict[Topic, set[_Stream]] = defaultdict(set)
-        self._changed: set[Topic] = set()
+        self._due: dict[Topic, float] = {}  # when each that has changed is to be told
         self._wake = asyncio.Event()
         versions.listeners.append(self._note_changes)
 
@@ -91,27 +93,35 @@ class Streams:
         self._note_changes(None)  # after a failure, some may not have been told
         beat = time.monotonic()
         while True:
-            await wait_for_nudge(self._wake, beat + HEARTBEAT_SECONDS - time.monotonic())
+            soonest = min([beat + HEARTBEAT_SECONDS, *self._due.values()])
+            await wait_for_nudge(self._wake, soonest - time.monotonic())
             started = time.monotonic()
             if started - beat >= HEARTBEAT_SECONDS:
                 beat = started
                 for topic in list(self._listening):
                     await self._send_all(topic, b":\n\n")
-            if self._changed:
-                changed, self._changed = self._changed, set()
-                for topic in changed:
-                    await self._send_all(topic, self._event(topic))
+            if topics := [topic for topic, due in self._due.items() if due <= started]:
+                writing = 0.0
+                for topic in topics:
+                    del self._due[topic]
+                    writing += await self._send_all(topic, self._event(topic))
                 # A burst of changes becomes one event, and takes half of the server at most.
-                await asyncio.sleep(max(REST_SECONDS, time.monotonic() - started))
+                await asyncio.sleep(max(REST_SECONDS, writing))
 
     def close(self) -> None:
         self._room = 0
         for stream in list(self._admitted):
             self._end(stream)
 
-    def _note_changes(self, topics: Collection[Topic] | None) -> None:
-        self._changed.update(self._listening if topics is None else self._listening.keys() & topics)
-        if self._changed:
+    def _note_changes(self, changes: Sequence[Changed] | None) -> None:
+        now = time.monotonic()
+        if changes is None:
+            self._due |= dict.fromkeys(self._listening, now)
+        for topic, _, has_pending in changes or ():
+            if topic in self._listening:
+                due = now + VERDICT_SECONDS if has_pending else now
+                self._due[topic] = min(due, self._due.get(topic, due))
+        if self._due:
             self._wake.set()
 
     def _event(self, topic: Topic) -> bytes:
@@ -126,12 +136,17 @@ class Streams:
         self._admitted.add(stream)
         self._per_client[stream.client] += 1
 
-    async def _send_all(self, topic: Topic, data: bytes) -> None:
+    async def _send_all(self, topic: Topic, data: bytes) -> float:
+        """Gives the seconds spent writing, without those in which the first to hear are served."""
+        writing = 0.0
         for count, stream in enumerate(list(self._listening.get(topic, ())), 1):
             if not stream.ended.is_set():
+                began = time.monotonic()
                 await self._send(stream, data)
+                writing += time.monotonic() - began
             if count % WRITES_A_ROUND == 0:
                 await asyncio.sleep(0)
+        return writing
 
     async def _send(self, stream: _Stream, data: bytes) -> None:
         if stream.transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
