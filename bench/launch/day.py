@@ -37,9 +37,8 @@ def measure(crowd: int = VIEWERS, seconds: int = SECONDS) -> list[Row]:
         actors = [did if n % 2 else None for n, did in enumerate(dids)]
         arrive_by = time.monotonic() + ARRIVAL_SECONDS
         length = seconds + players.PLAY_SECONDS + LINGER_SECONDS
-        scorers = {account.did for account in ranked}
         watching = other.submit(
-            viewers.watch, site.server.url, actors, scorers, arrive_by, arrive_by + length
+            viewers.watch, site.server.url, actors, arrive_by, arrive_by + length
         )
         time.sleep(ARRIVAL_SECONDS)
         pids = [*(role.pid for role in site.roles), rig.postgres.pid, redis.pid]

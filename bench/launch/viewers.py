@@ -10,22 +10,20 @@ import math
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from urllib.parse import quote, urlsplit
 
 from bench.clients import allow_connections
 from bench.launch.site import GAME, address
 
-REFRESH_GAP_SECONDS = 0.7
+REFRESH_GAP_SECONDS = 0.5
 RECORDS_GAP_SECONDS = 3.0
 RETRY_SECONDS = 5.0
 OVERDUE_SECONDS = 1.0  # an event this old that has no board at the end counts as never answered
 
 KEY = f"site=orb&game={GAME}"
 BOARD = f"/api/board?limit=50&{KEY}&sort=value&trust=witnessed&period=all"
-OWN_ROW = f"/api/board?limit=1&{KEY}&sort=value&trust=checked&period=all"
 _BROWSER = (
     "Host: bench\r\nConnection: keep-alive\r\nCache-Control: max-age=0\r\nAccept: */*\r\n"
     "User-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 Chrome/140.0 Safari/537.36\r\n"
@@ -115,12 +113,8 @@ class Seen:
 
 
 class Viewer:
-    def __init__(
-        self, number: int, actor: str | None, seen: Seen, *, ranked: bool, with_records: bool
-    ) -> None:
+    def __init__(self, number: int, actor: str | None, seen: Seen, *, with_records: bool) -> None:
         self._path = f"{BOARD}&actor={quote(actor)}" if actor else BOARD
-        # A player with no witnessed row asks again, in case they have another kind.
-        self._second_path = f"{OWN_ROW}&actor={quote(actor)}" if actor and not ranked else None
         self._seen = seen
         self._loop = asyncio.get_running_loop()
         self._boards, self._stream = Socket(number), Stream(number, self._changed)
@@ -167,17 +161,7 @@ class Viewer:
             self._asked_for += self._heard
             self._heard, self._began = [], time.monotonic()
             version = f"&version={self._version}" if self._version else ""
-            self._boards.get(self._path + version, partial(self._loaded_top, version))
-
-    def _loaded_top(self, version: str, status: int, start: bytes) -> None:
-        if self._second_path is None or status != 200:
-            return self._loaded(status, start)
-        self._seen.statuses[status] += 1
-
-        def loaded_own(own_status: int, own: bytes) -> None:
-            self._loaded(own_status, start if own_status == 200 else own)
-
-        return self._boards.get(self._second_path + version, loaded_own)
+            self._boards.get(f"{self._path}{version}&actorTrust=checked", self._loaded)
 
     def _loaded(self, status: int, start: bytes) -> None:
         now, seen = time.monotonic(), self._seen
@@ -203,23 +187,14 @@ class Viewer:
             self._records_tag = f"If-None-Match: {tag[1].decode()}\r\n"
 
 
-def watch(
-    url: str,
-    actors: Sequence[str | None],
-    ranked: Collection[str],
-    arrive_by: float,
-    leave_at: float,
-) -> Seen:
+def watch(url: str, actors: Sequence[str | None], arrive_by: float, leave_at: float) -> Seen:
     """Half of the viewers are on a game's page, and half on /boards/, which shows records too."""
     allow_connections(3 * len(actors))
     gc.disable()
 
     async def crowd() -> Seen:
         seen, began = Seen(), time.monotonic()
-        viewers = [
-            Viewer(n, a, seen, ranked=a in ranked, with_records=n % 4 < 2)
-            for n, a in enumerate(actors)
-        ]
+        viewers = [Viewer(n, a, seen, with_records=n % 4 < 2) for n, a in enumerate(actors)]
         async with asyncio.TaskGroup() as arrivals:
             for n, viewer in enumerate(viewers):
                 due = began + (arrive_by - began) * n / len(viewers)

@@ -40,6 +40,7 @@ class Question(NamedTuple):
     value: int | None = None  # whose rank is wanted; the actor is not its rival
     bbbv: int | None = None  # goes with `value` when the sort is by rate
     around: str | None = None  # a DID or handle, whose row is to be in the middle; not with `after`
+    actor_floor: Trust | None = None  # where the actor's row is sought, if `ranking` has none
 
 
 class Ranked(NamedTuple):

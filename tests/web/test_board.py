@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from devnet.seeding import delete, orb_score, player, put, set_verdict
@@ -115,6 +117,26 @@ async def test_an_actor_is_found_by_did_or_handle_beyond_the_page(api):
         page = await board(api, actor=actor, limit=1)
         assert (page["you"]["did"], page["you"]["rank"], len(page["rows"])) == (CAT, 3, 1)
     assert (await board(api, actor=DAN))["you"] is None
+
+
+async def test_an_actor_with_no_row_gets_the_one_that_they_have_at_a_lower_trust(api):
+    async def you(actor, lower="checked"):
+        query = {"trust": "witnessed", "actor": actor, "value": 1}
+        page = await board(api, **query, actorTrust=lower)
+        assert page == await board(api, **query, actorTrust=lower)  # now from memory
+        assert page | {"you": None} == await board(api, **query) | {"you": None}
+        return page["you"] and (page["you"]["value"], page["you"]["rank"])
+
+    await put(api.index, ANN, orb_score(10_000), Trust.CHECKED)
+    assert await you(ANN) == (10_000, 1)
+    await put(api.index, ANN, orb_score(40_000), Trust.WITNESSED)
+    await put(api.index, BOB, orb_score(20_000), Trust.CHECKED)
+    await put(api.index, CAT, orb_score(30_000), Trust.CLAIMED)
+    await set_profile(api.index, BOB, "bob.test")
+    yours = await asyncio.gather(you(ANN), you("bob.test"), you(CAT), you(CAT, "claimed"), you(DAN))
+    assert yours == [(40_000, 1), (20_000, 2), None, (30_000, 3), None]
+    await put(api.index, DAN, orb_score(15_000), Trust.CHECKED)
+    assert [await you(DAN), await you(BOB)] == [(15_000, 2), (20_000, 3)]
 
 
 async def test_a_value_is_told_the_rank_that_it_would_take(api):

@@ -1,6 +1,7 @@
 """GET /api/board."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -41,6 +42,11 @@ SORT = params.choice(
 )
 CURSOR = cursor_param("board", bytes)
 ACTOR = shapes.actor_param("actor", "A DID or handle. Adds `you`.")
+ACTOR_TRUST = replace(
+    shapes.TRUST,
+    name="actorTrust",
+    description="If `actor` has no row, `you` is the one that they have with this as `trust`.",
+)
 AROUND = shapes.actor_param(
     "around",
     "A DID or handle. The page has that player in its middle, unless `cursor` is given or they "
@@ -94,10 +100,10 @@ async def get_board(request: web.Request) -> web.Response:
 
 
 def _parse(query_string: str) -> _Request:
-    """A live viewer repeats one query with a new `version` at its end, so the rest is kept."""
-    rest, _, version = query_string.rpartition("&version=")
-    if rest and _PLAIN_VERSION.fullmatch(version) and "version" not in rest:
-        return _parse(rest)._replace(version=int(version))
+    """A live viewer repeats one query with a new `version`, so the rest is kept."""
+    if query_string.count("version") == 1 and (found := _PLAIN_VERSION.search(query_string)):
+        question, follower, _ = _parse(query_string[: found.start()] + query_string[found.end() :])
+        return _Request(question, follower, int(found[1]))
     return (_parse_kept if len(query_string) < _KEPT_LENGTH else _parse_whole)(query_string)
 
 
@@ -122,6 +128,7 @@ def _parse_whole(query_string: str) -> _Request:
         actor=ACTOR.get(given) or around,
         value=VALUE.get(given),
         bbbv=BBBV.get(given),
+        actor_floor=ACTOR_TRUST.get(given),
     )
     wants_rate = ranking.sort is Sort.BBBV_RATE and question.value is not None
     if wants_rate and (question.bbbv is None or (question.value or 0) < 1):
@@ -129,7 +136,7 @@ def _parse_whole(query_string: str) -> _Request:
     return _Request(question, FOLLOWER.get(given), VERSION.get(given) or 0)
 
 
-_PLAIN_VERSION = re.compile("[0-9]{1,18}")
+_PLAIN_VERSION = re.compile("&version=([0-9]{1,18})(?![^&])")
 _KEPT_LENGTH = 400
 _parse_kept = lru_cache(maxsize=4096)(_parse_whole)  # parsing costs more than a cached answer
 
@@ -187,7 +194,7 @@ ENDPOINTS = [
         required=[shapes.GAME],
         optional=[
             *(shapes.SITE, UNIT, HIGHER_IS_BETTER, PERIOD, shapes.TRUST, SORT),
-            *(shapes.LIMIT, CURSOR, AROUND, ACTOR, FOLLOWER, VALUE, BBBV, VERSION),
+            *(shapes.LIMIT, CURSOR, AROUND, ACTOR, ACTOR_TRUST, FOLLOWER, VALUE, BBBV, VERSION),
         ],
         answer=LEADERBOARD,
         refusals={502: "The appview could not be asked for `follows`.", **shapes.DATABASE_AWAY},

@@ -1191,6 +1191,10 @@ export interface GetBoardQuery {
    */
   actor?: string;
   /**
+   * If `actor` has no row, `you` is the one that they have with this as `trust`.
+   */
+  actorTrust?: "claimed" | "checked" | "replayed" | "witnessed";
+  /**
    * A DID or handle. Only that player and those they follow.
    */
   follows?: string;

@@ -2,7 +2,7 @@ import { ApiError, type LeaderboardPage, type LeaderboardQuery, getLeaderboard }
 import { MOST_PAGE_ROWS, PAGE_ROWS } from "./paging.ts";
 
 /** A busy leaderboard sends events faster than anyone reads, and than the rate limit allows. */
-const REFRESH_GAP_MS = 700;
+const REFRESH_GAP_MS = 500;
 const RETRY_MS = 5000;
 
 export interface Standings {

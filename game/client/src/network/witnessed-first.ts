@@ -17,18 +17,15 @@ export const witnessedFirst: PageReader = async (query, before) => {
     const rows = next.trust === "witnessed" ? next.rows : next.rows.filter(isUnwitnessed);
     return { ...next, rows, you: before.you };
   }
-  const top = await getLeaderboard({ ...query, trust: "witnessed" });
-  const isShort = top.players < ENOUGH_WITNESSED;
-  if (!isShort && (top.you || !query.actor)) return top;
+  const top = await getLeaderboard({ ...query, trust: "witnessed", actorTrust: query.trust });
+  if (top.players >= ENOUGH_WITNESSED) return top;
 
   // The two answers may be a moment apart. A witnessed time that is new in the second has caused a
   // live event, and is left for the refresh to put in its place.
-  const all = await getLeaderboard(isShort ? query : { ...query, limit: 1 });
-  const you = top.you ?? (all.you && isUnwitnessed(all.you) ? all.you : null);
-  if (!isShort) return { ...top, you };
+  const all = await getLeaderboard(query);
   const leaders = new Set(top.rows.map(({ did }) => did));
   const others = all.rows.filter((row) => isUnwitnessed(row) && !leaders.has(row.did));
-  return { ...all, you, rows: [...top.rows, ...others] };
+  return { ...all, you: top.you, rows: [...top.rows, ...others] };
 };
 
 const isUnwitnessed = ({ trust }: Row) => trust !== "witnessed";

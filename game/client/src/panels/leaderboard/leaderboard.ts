@@ -164,8 +164,12 @@ export class Leaderboard {
     const { tab, period, sort, trust, player, rows } = this.filters;
     const { site, game, unit, higherIsBetter } = this.key;
     const query: LeaderboardQuery = {
-      ...{ site, game, unit, higherIsBetter },
-      ...(this.checkable && { sort, trust: tab === "witnessed" ? tab : trust }),
+      site,
+      game,
+      // Our games have one unit and direction. Without them, all pages share the server's reads.
+      ...(this.checkable
+        ? { sort, trust: tab === "witnessed" ? tab : trust }
+        : { unit, higherIsBetter }),
       period,
       actor: player ?? this.viewer,
       follows: this.following ? this.viewer : undefined,
