@@ -80,6 +80,10 @@ class Checkers:
     def find(self, site: str, game: str | None) -> Checker | None:
         return next((checker for checker in self.all if checker.takes(site, game or "")), None)
 
+    def vouched_by(self, site: str, game: str, trust: int) -> str | None:
+        """Where no checker takes a game, only its site's own key makes a score witnessed."""
+        return site if trust == Trust.WITNESSED and not self.find(site, game) else None
+
     def rules_of(self, site: str) -> SiteRules | None:
         return next(filter(None, (checker.rules_of(site) for checker in self.all)), None)
 

@@ -7,9 +7,10 @@ import regex
 from game.catalog import GAMES, SITES, Game, find_game
 from game.daily import calendar
 from indexer.cards.card import Wording
+from indexer.checkers.installed import CHECKERS
 from indexer.scores.manifest import Looks, Manifest
 from indexer.scores.record import LeaderboardKey
-from indexer.scores.verdict import Reason, Trust
+from indexer.scores.verdict import Reason
 from indexer.store.views.players import Player
 from indexer.store.views.scores import ShownScore
 from indexer.web.previews.preview import either
@@ -118,6 +119,5 @@ def format_value(score: ShownScore, manifest: Manifest | None) -> Wording:
 def level_of(score: ShownScore) -> str:
     if score.reason in (Reason.PENDING, Reason.VERIFIER_ERROR):
         return "pending"
-    # Another game's score is witnessed only by its own site's key.
-    is_vouched = score.trust is Trust.WITNESSED and score.leaderboard.site not in SITES
+    is_vouched = CHECKERS.vouched_by(*score.leaderboard.topic, score.trust)
     return "vouched" if is_vouched else score.trust.plain_name

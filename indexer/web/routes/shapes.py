@@ -161,11 +161,6 @@ SCORE_FIELDS = {
 }
 
 
-def vouched_by(site: str, game: str, trust: int) -> str | None:
-    """Where no checker takes a game, only its site's own key makes a score witnessed."""
-    return site if trust == Trust.WITNESSED and not CHECKERS.find(site, game) else None
-
-
 def score_json(score: ShownScore) -> dict[str, object]:
     return {
         **player_json(score),
@@ -174,7 +169,7 @@ def score_json(score: ShownScore) -> dict[str, object]:
         "createdAt": score.created_at,
         "detail": score.detail,
         "trust": score.trust.label,
-        "vouchedBy": vouched_by(score.leaderboard.site, score.leaderboard.game, score.trust),
+        "vouchedBy": CHECKERS.vouched_by(*score.leaderboard.topic, score.trust),
         "flags": score.flags,
         "bbbv": score.bbbv,
         "hasReplay": score.has_replay,

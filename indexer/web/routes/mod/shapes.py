@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from indexer.checkers.installed import CHECKERS
 from indexer.links import BoardChoice
 from indexer.scores.syntax import format_datetime
 from indexer.scores.verdict import Trust
@@ -74,7 +75,7 @@ def score_json(score: ScoreUnderReview) -> dict[str, object]:
         "value": entry.value,
         "detail": score.detail,
         "trust": Trust(entry.trust).label,
-        "vouchedBy": shapes.vouched_by(score.site, score.game, entry.trust),
+        "vouchedBy": CHECKERS.vouched_by(score.site, score.game, entry.trust),
         "flags": words(score.flags),
         "bbbv": entry.bbbv,
         "hasReplay": score.has_replay,
