@@ -1,7 +1,7 @@
 /** The rules of a score record. A PDS enforces none of them. */
 
 import { isPostableTime, isSite } from "../engine/catalog.ts";
-import { DAILY_SITE } from "../engine/daily/calendar.ts";
+import { DAILY_MS, DAILY_SITE } from "../engine/daily/calendar.ts";
 import { keepsRules, readDatetime } from "./fields.ts";
 import type { JsonObject } from "./json.ts";
 
@@ -17,8 +17,6 @@ export interface ScoreFields {
   /** Unix time in milliseconds, cut to the second. */
   created: number;
 }
-
-const DAILY_MS = { least: 1000, most: 365 * 86_400_000 };
 
 /** Null if the record breaks a rule. Unknown fields are fine. */
 export function readScore(record: JsonObject): ScoreFields | null {

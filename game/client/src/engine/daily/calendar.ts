@@ -8,6 +8,9 @@ export const GUESS_MS = 15_000;
 
 const HOUR_MS = 3_600_000;
 
+/** A record whose value is outside these is no score. */
+export const DAILY_MS = { least: 1000, most: 365 * 24 * HOUR_MS } as const;
+
 /** Whether this is a real date from 0001-01-01 to 9999-12-31, written just so. */
 export function isDailyDate(text: unknown): text is string {
   if (typeof text !== "string" || !/^(?!0000)\d{4}-\d\d-\d\d$/.test(text)) return false;

@@ -10,10 +10,6 @@ import { recordKeyOf, type ScoreRecord, scoreUri } from "../record.ts";
 /** A post does not wait longer than this for an index that may be away. */
 const ASK_INDEX_MS = 3000;
 
-/** The values that the index takes as a result. */
-export const SHORTEST_MS = 1000;
-export const LONGEST_MS = 365 * 86_400_000;
-
 export const isDaily = ({ record }: Parked) => record.site === DAILY_SITE;
 
 /** Follows from the date alone, so that every tab and device chooses the same. It may never change. */

@@ -1,11 +1,6 @@
+import { DAILY_MS } from "../../engine/daily/calendar.ts";
 import { onAccountChange } from "../../network/account.ts";
-import {
-  dailyKey,
-  LONGEST_MS,
-  parkDaily,
-  posterOf,
-  SHORTEST_MS,
-} from "../../network/daily/first-result.ts";
+import { dailyKey, parkDaily, posterOf } from "../../network/daily/first-result.ts";
 import { isWaiting, readParked } from "../../network/parked.ts";
 import { type ScoreRecord, scoreUri } from "../../network/record.ts";
 import { mountPosting, type Slots } from "../../panels/posting/posting.ts";
@@ -94,6 +89,6 @@ export class DayPosting {
     const parked = this.offered && readParked(this.offered);
     if (parked) return isWaiting(parked) ? "waiting" : "settled";
     if (spread?.you) return "posted";
-    return value > LONGEST_MS ? "too-long" : value < SHORTEST_MS ? "too-short" : "possible";
+    return value > DAILY_MS.most ? "too-long" : value < DAILY_MS.least ? "too-short" : "possible";
   }
 }
