@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from devnet.browser.player import Player
-from tests.browser.storage import STORAGE_LATE, STORAGE_V1, STORAGE_V2, plant
+from tests.browser.sharing import race
+from tests.browser.storage import STORAGE_LATE, STORAGE_V1, STORAGE_V2, plant, read_sample
 
 PARKED = "orbview.parked.3mbcvm2222222.v1"
 STARTED = STORAGE_V1["orbview.quarry.game.v1"]["startedAt"] / 1000
@@ -90,6 +91,22 @@ def test_left_games_and_what_became_of_each_time_are_read(returning):
     page.keyboard.press("r")
     (left,) = player.stored("left")
     assert shape(left | {"held": True}) == shape(STORAGE_V2["orbview.quarry.left.v1"][0])
+
+
+def test_a_race_that_was_left_is_resumed_against_its_own_ghost(returning):
+    sample = read_sample("storage-race.json")
+    (left,) = sample["orbview.orb.left.v1"]
+    player = returning("/?seed=pinned&size=s&first=0&ghost=1500.000123456789abcdefghij", sample)
+    page = player.page
+    expect(race(page)).to_contain_text("Time to beat: 1.50")
+    assert not player.started
+    page.get_by_text("1 unfinished game").click()
+    expect(page.locator(".left-games li")).to_contain_text("race, 2 moves")
+    page.get_by_role("button", name="Resume").click()
+    expect(race(page)).to_contain_text("Time to beat: 15:00.00 by @player.example.com")
+    player.flag(13)
+    assert shape(player.game.saved | {"leftAt": 0}) == shape(left)
+    assert player.game.saved["race"] == left["race"]
 
 
 def test_a_witnessed_time_shows_its_deadline_and_loses_its_badge_when_that_passes(returning):

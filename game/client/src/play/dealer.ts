@@ -23,6 +23,7 @@ export interface LocalSetup {
   seed: string;
   mesh: Mesh;
   first?: number;
+  race?: string;
 }
 
 /** Nobody waits for this: a local board stands in, and the first dig settles which is played. */
@@ -46,9 +47,9 @@ export class Dealer {
 
   /** `known` is the link's surface, if it has been made already. */
   async practice(link: Permalink, known?: Surface): Promise<LocalSetup> {
-    const { game, seed, first, mesh = game.defaultMesh } = link;
+    const { game, seed, first, race, mesh = game.defaultMesh } = link;
     const surface = known ?? (await this.forge.surface({ game, seed, mesh }));
-    return { kind: "practice", game, seed, mesh, first, surface };
+    return { kind: "practice", game, seed, mesh, first, race, surface };
   }
 
   /** A witnessed run; null if the server is down, slow or limiting us. */
@@ -73,10 +74,10 @@ export class Dealer {
       const origin = { run: setup.run, practice: false };
       return { game, seed, mesh: game.defaultMesh, first, mines, hardTotal, discarded, ...origin };
     }
-    const { seed, mesh, surface } = setup;
+    const { seed, mesh, surface, race } = setup;
     const order = { game, surface, seed, first };
     const { mines, hardTotal, discarded } = await this.forge.board(order, onProgress);
-    const origin = { run: null, practice: setup.kind === "practice" };
+    const origin = { run: null, practice: setup.kind === "practice", race };
     return { game, seed, mesh, first, mines, hardTotal, discarded, ...origin };
   }
 

@@ -14,7 +14,11 @@ export interface Permalink {
   /** The mines depend on the first cell, so without it a link names only the surface. */
   first?: number;
   mesh?: Mesh;
+  /** Only for a race: the part of its query that names the ghost. */
+  race?: string;
 }
+
+const RACE_PARAMETERS = ["race", "by", "ghost"];
 
 /** The path and query that start a practice game on this board. */
 export function permalink({ game, seed, first, mesh }: Permalink): string {
@@ -24,6 +28,10 @@ export function permalink({ game, seed, first, mesh }: Permalink): string {
   if (mesh && mesh !== game.defaultMesh) query.set("mesh", mesh);
   return `${SITES[game.site].page}?${query.toString()}`;
 }
+
+/** Where a practice game is played: its board's permalink, with its ghost if it is a race. */
+export const practiceAddress = (link: Permalink) =>
+  permalink(link) + (link.race ? `&${link.race}` : "");
 
 /** The game with this size, or the default one if there is no such size. */
 export function gameOrDefault(site: Site, size: string | null, hard: boolean): Game {
@@ -43,18 +51,18 @@ export function readPermalink(site: Site, query: URLSearchParams): Permalink | u
   const game = linkedGame(site, query);
   const seed = query.get("seed");
   if (!game || !seed) return undefined;
-  const first = /^\d+$/.exec(query.get("first") ?? "");
-  return {
-    game,
-    seed,
-    first: first && Number(first[0]) < game.cells ? Number(first[0]) : undefined,
-    mesh: meshOrDefault(game, query.get("mesh")),
-  };
+  const cell = /^\d+$/.exec(query.get("first") ?? "");
+  const first = cell && Number(cell[0]) < game.cells ? Number(cell[0]) : undefined;
+  const link = { game, seed, first, mesh: meshOrDefault(game, query.get("mesh")) };
+  // Another first cell would make another board than the ghost's.
+  if (first === undefined || !asksForRace(query)) return link;
+  const ghost = [...query].filter(([name]) => RACE_PARAMETERS.includes(name));
+  return { ...link, race: new URLSearchParams(ghost).toString() };
 }
 
 /** Whether a link asks for a race, however broken its ghost may be. */
 export const asksForRace = (query: URLSearchParams) =>
-  ["race", "ghost", "by"].some((name) => query.has(name));
+  RACE_PARAMETERS.some((name) => query.has(name));
 
 const LONGEST_QUOTE = 24;
 

@@ -6,6 +6,7 @@ import {
   ignoredParameters,
   linkedGame,
   permalink,
+  practiceAddress,
   readPermalink,
 } from "../../src/play/permalink.ts";
 
@@ -19,6 +20,15 @@ test("any text survives as a seed, in every game", () => {
       assert.deepEqual(readPermalink(game.site, searchParams), link);
     }
   }
+});
+
+test("a race's address keeps its ghost, which the link to its board leaves out", () => {
+  const board = "seed=a&size=s&first=7";
+  const link = read(`by=a.com&${board}&utm=x&ghost=1.0`);
+  assert.ok(link);
+  assert.equal(practiceAddress(link), `/?${board}&by=a.com&ghost=1.0`);
+  assert.equal(permalink(link), `/?${board}`);
+  assert.equal(read("seed=a&ghost=1.0")?.race, undefined);
 });
 
 test("the original's links name the same games", () => {

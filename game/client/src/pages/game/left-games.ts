@@ -21,7 +21,8 @@ export class LeftGames {
 
   private item(saved: Saved): HTMLElement {
     const name = gameName({ site: this.site, game: saved.game });
-    const about = `${saved.practice ? "practice, " : ""}${countOf(clicksIn(saved), "move")}`;
+    const kind = saved.race ? "race, " : saved.practice ? "practice, " : "";
+    const about = kind + countOf(clicksIn(saved), "move");
     // The list changes at the first click, so the second of a double click would pick another game.
     const onclick = (event: Event) => (event as UIEvent).detail > 1 || this.goBack(idOf(saved));
     return el(

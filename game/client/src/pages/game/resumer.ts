@@ -2,10 +2,9 @@ import { findGame, type Game, SITES } from "../../engine/catalog.ts";
 import { gameName } from "../../panels/figures.ts";
 import type { Memory } from "../../play/memory.ts";
 import {
-  asksForRace,
   linkedGame,
   type Permalink,
-  permalink,
+  practiceAddress,
   readPermalink,
 } from "../../play/permalink.ts";
 import { slotOf } from "../../play/saved-games.ts";
@@ -97,16 +96,17 @@ export class Resumer {
     if (link) {
       const { game, ended } = inHistory();
       const own = table.saves.withId(game) ?? (isSaved(site, ended) ? ended : undefined);
-      // A try is another game's head start, so no link but its own leads to it.
-      const fits = (one: Saved) => isLinked(one, link) && (query.has("review") || !isTry(one));
+      // A try is another game's head start, and a race's clock began with its ghost's, so no link
+      // but its own leads to either.
+      const fits = (one: Saved) =>
+        isLinked(one, link) && one.race === link.race && (query.has("review") || !isTry(one));
       const saved = own && isLinked(own, link) ? own : table.saves.find(fits);
-      const isRace = asksForRace(query);
       if (saved) {
         // A race's result outlasts a reload, and a sign-in too, which loses the history entry.
-        const returns = isRace ? isOwn(saved) || signInAnswer() : isOwn(saved) && cameBack();
+        const returns = link.race ? isOwn(saved) || signInAnswer() : isOwn(saved) && cameBack();
         if (table.resume(saved, this.poseOf(saved), returns ? "any" : "none")) return;
         // Put away, or a return from sign-in would show that earlier game as this race's result.
-        if (isRace) table.saves.leave(saved);
+        if (link.race) table.saves.leave(saved);
       }
       table.practise(link);
       return;
@@ -196,7 +196,7 @@ export class Resumer {
       stage.showNote(ENDED_ELSEWHERE);
       return;
     }
-    const address = deal.practice ? permalink(deal) : SITES[deal.game.site].page;
+    const address = deal.practice ? practiceAddress(deal) : SITES[deal.game.site].page;
     history.replaceState(history.state, "", address);
     if (!deal.practice) this.memory.prefer({ size: deal.game.size, hard: deal.game.hard });
   }

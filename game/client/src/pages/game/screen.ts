@@ -19,7 +19,7 @@ import {
   gameOrDefault,
   ignoredParameters,
   linkedGame,
-  permalink,
+  practiceAddress,
 } from "../../play/permalink.ts";
 import type { Session } from "../../play/session.ts";
 import { type Missing, Table, type TableListener } from "../../play/table.ts";
@@ -168,8 +168,7 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
   retry(): void {
     const { session } = this.table;
     if (!session) return;
-    const address = this.starter.isRace(session) ? location.href : permalink(session.deal);
-    history.replaceState(null, "", address);
+    history.replaceState(null, "", practiceAddress(session.deal));
     this.table.practise(session.deal, session.surface);
   }
 

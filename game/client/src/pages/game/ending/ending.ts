@@ -65,7 +65,7 @@ export class Ending {
       this.posting.offer(session.clear);
       this.memory.recordTime(session.deal.game, session.ms);
     }
-    this.review = keepGame(session, this.starter.isRace(session) ? "race" : undefined);
+    this.review = keepGame(session, session.deal.race ? "race" : undefined);
     this.showCard(session);
   }
 

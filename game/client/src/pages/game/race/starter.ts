@@ -3,14 +3,13 @@
 import type { Site } from "../../../engine/catalog.ts";
 import { onDemand } from "../../../engine/on-demand.ts";
 import { asksForRace } from "../../../play/permalink.ts";
-import type { Session } from "../../../play/session.ts";
 import { el, setText } from "../../../shell/dom.ts";
 import { notLoaded } from "../../../shell/missing-code.ts";
 import type { Race, RaceListener } from "./race.ts";
 
 const code = onDemand(() => import("./race.ts"));
 
-/** Keeps a race on for as long as the address asks for one. Nothing else remembers it. */
+/** Keeps a race on for as long as the address asks for one. */
 export class Starter {
   /** Undefined until its code has come. */
   race: Race | undefined;
@@ -22,10 +21,6 @@ export class Starter {
     private readonly parent: HTMLElement,
     private readonly listener: RaceListener,
   ) {}
-
-  isRace({ deal }: Session): boolean {
-    return this.search !== "" && deal.practice;
-  }
 
   readAddress(): void {
     const query = new URLSearchParams(location.search);
