@@ -193,7 +193,7 @@ export class PlayArea implements KeyCommands {
     this.listener.changed();
   }
 
-  hintOrConfirm(): void {
+  hint(): void {
     if (this.session?.over === false) this.stage.showNote("The daily has no hints.");
   }
 

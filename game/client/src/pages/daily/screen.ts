@@ -5,19 +5,16 @@ import { onScoreChange } from "../../network/score-changes.ts";
 import { busyButton, button } from "../../panels/buttons.ts";
 import { surfaceNoun } from "../../panels/figures.ts";
 import { openShare } from "../../panels/share/share.ts";
-import { localDate, msUntilTomorrow } from "../../play/daily/dates.ts";
 import { allDays, daySlot, onDaysChange } from "../../play/daily/days.ts";
 import { currentStreak, runUpTo } from "../../play/daily/streak.ts";
 import { DailyTable } from "../../play/daily/table.ts";
 import { Forge } from "../../play/forge.ts";
 import { keepGame } from "../../play/history/keep.ts";
-import { addressQuery, amendAddress } from "../../shell/address.ts";
 import { type Child, el, iconButton } from "../../shell/dom.ts";
 import { canReload, notLoaded, SLOW_MS } from "../../shell/missing-code.ts";
 import { openPage, setTitle } from "../../shell/page.ts";
 import { ICONS } from "../game/icons.ts";
 import { Stage } from "../game/stage.ts";
-import { type Asked, isFresh, readAsked } from "./address.ts";
 import {
   ancientCard,
   futureCard,
@@ -31,47 +28,40 @@ import {
 } from "./cards.ts";
 import { DayPosting } from "./day-posting.ts";
 import { DayNews } from "./news.ts";
+import { type DayListener, OpenDay } from "./open-day.ts";
 import { PlayArea, type PlayListener } from "./play-area.ts";
 import { playedDays } from "./played.ts";
 import { ResultCard, type ResultCommands, type ResultState } from "./result-card.ts";
 import { courseOf, type Result, resultOf, shareMessage } from "./result.ts";
-import { DailySide } from "./side.ts";
+import { DailySide } from "./side/side.ts";
 import { shortDay } from "./words.ts";
 import "./daily.css";
 
-const MINUTE_MS = 60_000;
-
-/** The daily's page: which day is open, and which card is up. */
-export class DailyScreen implements PlayListener, ResultCommands {
+/** The daily's page: it makes the open day's board, and chooses the card that is up. */
+export class DailyScreen implements DayListener, PlayListener, ResultCommands {
   private readonly main = openPage(iconButton("How to play", ICONS.help, () => this.showHowTo()));
   private readonly stage = new Stage(this.main, "Orb Daily");
   private readonly forge = new Forge();
   private readonly side = new DailySide();
   private readonly card = new ResultCard(this);
-  private today = localDate();
-  private asked: Asked = readAsked(addressQuery(), this.today);
-  private readonly area = new PlayArea(this.stage, dailyGame(this.date), this);
-  private news = new DayNews(this.date, () => this.changed());
+  private readonly day = new OpenDay(this.stage, this);
+  private readonly area = new PlayArea(this.stage, dailyGame(this.day.date), this);
+  private news = new DayNews(this.day.date, () => this.changed());
   private readonly posting = new DayPosting({
     account: this.stage.account,
     result: this.card.posting,
     revealAccount: () => this.stage.showSide(true),
     changed: () => this.changed(),
   });
-  private toldOfNewDay = false;
   private explaining = false;
   private boardProblem: string | null = null;
   /** What the card that is up was made from, so that it is not made again while that holds. */
   private cardKey = "";
-  private timer = 0;
 
   open(): void {
     this.main.classList.add("daily");
     this.stage.leaderboard.append(this.side.element);
-    this.main.addEventListener("click", (event) => this.followLink(event));
-    addEventListener("popstate", () => this.openAddress());
-    // Timers stop while a device sleeps.
-    document.addEventListener("visibilitychange", () => this.tick());
+    this.day.listen(this.main);
     onDaysChange(() => this.changed());
     onAccountChange(() => {
       this.askAfresh();
@@ -79,122 +69,64 @@ export class DailyScreen implements PlayListener, ResultCommands {
     });
     onScoreChange(() => this.news.refresh());
     this.openDay();
-    this.tick();
-  }
-
-  /** An address that opens no day still has today's results beside it. */
-  private get date(): string {
-    return "date" in this.asked ? this.asked.date : this.today;
+    this.day.tick();
   }
 
   private get result(): Result | null {
-    return resultOf(daySlot(this.date).read(), this.news.spread?.you);
+    return resultOf(daySlot(this.day.date).read(), this.news.spread?.you);
   }
 
-  private get isPlaying(): boolean {
+  get isPlaying(): boolean {
     return this.area.table?.session?.over === false;
   }
 
-  /** Another day opens within the page, so that it needs no server. */
-  private followLink(event: MouseEvent): void {
-    const link = (event.target as Element).closest("a");
-    if (link?.pathname !== "/daily/" || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    this.goTo(link.href);
-  }
-
-  /** A link to today means today, even while last night's game is unfinished. */
-  private goTo(url: string): void {
-    if (url !== location.href) history.pushState(null, "", url);
-    this.stage.showSide(false);
-    this.openAddress(false);
-  }
-
-  private openAddress(mayResume = true): void {
-    this.today = localDate();
-    this.asked = readAsked(addressQuery(), this.today, mayResume);
+  turned(): void {
     this.askAfresh();
     this.openDay();
   }
 
   private askAfresh(): void {
     this.news.stop();
-    this.news = new DayNews(this.date, () => this.changed(), this.news);
+    this.news = new DayNews(this.day.date, () => this.changed(), this.news);
   }
 
   private openDay(): void {
-    const { asked, area, date } = this;
+    const { area } = this;
+    const { asked, date, today } = this.day;
     area.table = null;
     area.game = dailyGame(date);
-    this.explaining = this.toldOfNewDay = false;
-    setTitle("date" in asked && date !== this.today ? `Orb Daily, ${date}` : "Orb Daily");
+    this.explaining = false;
+    setTitle("date" in asked && date !== today ? `Orb Daily, ${date}` : "Orb Daily");
     if ("date" in asked) void this.makeBoard();
     else this.changed();
   }
 
   private async makeBoard(): Promise<void> {
-    const { asked } = this;
+    const { asked } = this.day;
     this.boardProblem = null;
     this.changed();
     const slow = setTimeout(() => {
-      if (asked === this.asked) this.boardProblem = "The board is slow to load.";
+      if (asked === this.day.asked) this.boardProblem = "The board is slow to load.";
       this.changed();
     }, SLOW_MS);
     try {
-      const daily = await makeDaily(this.date, this.forge);
-      if (asked === this.asked) this.area.table ??= new DailyTable(daily);
+      const daily = await makeDaily(this.day.date, this.forge);
+      if (asked === this.day.asked) this.area.table ??= new DailyTable(daily);
     } catch (error) {
       if (!(error instanceof NotLoaded)) reportError(error);
-      if (asked === this.asked) this.boardProblem = notLoaded("The board");
+      if (asked === this.day.asked) this.boardProblem = notLoaded("The board");
     }
     clearTimeout(slow);
-    this.tick();
-  }
-
-  /** Keeps the date and the wait for the next board right. */
-  private tick(): void {
-    clearTimeout(this.timer);
-    this.timer = window.setTimeout(() => this.tick(), (msUntilTomorrow() % MINUTE_MS) + 1);
-    const { asked, date } = this;
-    const today = (this.today = localDate());
-    if ("future" in asked && asked.future <= today) this.openAddress();
-    else if ("date" in asked && asked.followsToday && date !== today) this.meetNewDay();
-    this.changed();
-    this.offerNewDay();
-  }
-
-  /** The page turns to the new day by itself, unless that would take something from the player. */
-  private meetNewDay(): void {
-    const day = daySlot(this.date).read();
-    const inUse = this.isPlaying || document.querySelector("dialog[open], input:focus") !== null;
-    if (inUse || (day && (!day.finish || isFresh(day)))) {
-      // So that a reload, or the way back from sign-in, finds this day still.
-      amendAddress({ date: this.date, shared: undefined });
-    } else {
-      history.replaceState(null, "", "/daily/");
-      this.openAddress();
-    }
-  }
-
-  /** For a game that was left unfinished overnight. One that is being played is not disturbed. */
-  private offerNewDay(): void {
-    const day = daySlot(this.date).read();
-    if (this.toldOfNewDay || !this.isPlaying || this.date >= this.today) return;
-    if (!day?.onTheDay || day.finish || isFresh(day)) return;
-    this.toldOfNewDay = true;
-    const offer = { text: "Play today's", accept: () => this.goTo("/daily/") };
-    this.stage.showNote(`This is the board of ${shortDay(this.date)}. A new one is ready.`, {
-      offer,
-    });
+    this.day.tick();
   }
 
   // What the player asks for.
 
   start(): void {
-    const { asked } = this;
-    this.tick();
-    if (asked !== this.asked || this.result) return;
-    const ruling = this.area.table?.start(this.today);
+    const { asked } = this.day;
+    this.day.tick();
+    if (asked !== this.day.asked || this.result) return;
+    const ruling = this.area.table?.start(this.day.today);
     this.explaining = false;
     this.area.follow(ruling ?? undefined);
     this.posting.prepare();
@@ -212,7 +144,8 @@ export class DailyScreen implements PlayListener, ResultCommands {
   }
 
   share(): void {
-    const { result, date } = this;
+    const { result } = this;
+    const { date } = this.day;
     const game = this.area.table?.first;
     if (!result) return;
     const streak = runUpTo(playedDays(this.news.streak).onTheDay, date);
@@ -254,7 +187,8 @@ export class DailyScreen implements PlayListener, ResultCommands {
   // What comes of it.
 
   changed(): void {
-    const { area, date, today, news } = this;
+    const { area, news } = this;
+    const { date, today } = this.day;
     area.table?.catchUp();
     news.place(daySlot(date).read()?.finish?.value);
     area.follow();
@@ -262,7 +196,7 @@ export class DailyScreen implements PlayListener, ResultCommands {
     this.posting.follow(date);
     const played = playedDays(news.streak);
     const streak = currentStreak(played.onTheDay, today);
-    const result = "date" in this.asked && !this.isPlaying ? this.result : null;
+    const result = "date" in this.day.asked && !this.isPlaying ? this.result : null;
     if (result) this.card.update(this.resultState(result, streak));
     this.showCard(result, streak);
     this.side.show(news, today, played, result !== null);
@@ -271,13 +205,14 @@ export class DailyScreen implements PlayListener, ResultCommands {
 
   private standing(): [badge: string, meaning: string] {
     if (this.area.table?.practice) return ["Practice", "Practice cannot be posted."];
-    return daySlot(this.date).read()?.onTheDay
+    return daySlot(this.day.date).read()?.onTheDay
       ? ["Daily", "Everyone has this board. Your first finish is your result."]
       : ["Earlier day", NO_STREAK];
   }
 
   private resultState(result: Result, streak: number): ResultState {
-    const { news, today, asked, date } = this;
+    const { news } = this;
+    const { asked, date, today } = this.day;
     const { table } = this.area;
     const game = table?.first?.over ? table.first : null;
     const review = game && keepGame(game, "daily", date);
@@ -299,7 +234,8 @@ export class DailyScreen implements PlayListener, ResultCommands {
   }
 
   private showCard(result: Result | null, streak: number): void {
-    const { asked, area, date, today } = this;
+    const { area } = this;
+    const { asked, date, today } = this.day;
     const { game, table, tapDigs } = area;
     const show = (kind: string, key: unknown[], make: () => Child[]) => {
       const cardKey = JSON.stringify([kind, date, ...key]);
@@ -353,6 +289,6 @@ export class DailyScreen implements PlayListener, ResultCommands {
     const start = this.area.table
       ? button("Start the clock", "primary", () => this.start())
       : busyButton("Making the board…");
-    return [start, this.date !== this.today && todayLink(), days];
+    return [start, this.day.date !== this.day.today && todayLink(), days];
   }
 }

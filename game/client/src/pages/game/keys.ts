@@ -9,8 +9,8 @@ export interface KeyCommands extends Pick<Commands, "newGame" | "swapMode" | "sh
   choose?: Commands["choose"];
   /** Digs or chords, or else flags, the cell under the reticle. */
   actOnFacing(digs: boolean): void;
-  /** Like `hint`, but a second press answers the question that the first one raised. */
-  hintOrConfirm(): void;
+  /** With `confirms`, a second press answers the question that the first one raised. */
+  hint(confirms: boolean): void;
   dismiss(): void;
 }
 
@@ -69,7 +69,7 @@ export function listenToKeys(
       view.reticle = true;
       view.lookAtUnfinished();
     },
-    h: () => commands.hintOrConfirm(),
+    h: () => commands.hint(true),
     r: () => commands.newGame(),
     "?": () => commands.showHowTo(),
     escape: () => commands.dismiss(),

@@ -4,7 +4,6 @@ import { controlsOf } from "../../board/surfaces/registry.ts";
 import type { Controls } from "../../board/surfaces/surface-view.ts";
 import type { BoardView } from "../../board/view.ts";
 import { type Game, hasHardGames, type Site, SITES } from "../../engine/catalog.ts";
-import { type OnDemand, onDemand } from "../../engine/on-demand.ts";
 import type { Ruling } from "../../engine/referee.ts";
 import type { Field } from "../../engine/rules.ts";
 import { nameOf, surfaceNoun } from "../../panels/figures.ts";
@@ -23,10 +22,11 @@ import {
 } from "../../play/permalink.ts";
 import type { Session } from "../../play/session.ts";
 import { type Missing, Table, type TableListener } from "../../play/table.ts";
-import { type Child, iconButton } from "../../shell/dom.ts";
-import { canReload, notLoaded, promptly } from "../../shell/missing-code.ts";
+import { iconButton } from "../../shell/dom.ts";
+import { canReload, notLoaded } from "../../shell/missing-code.ts";
 import { openPage } from "../../shell/page.ts";
 import { Ending, type EndingCommands } from "./ending/ending.ts";
+import { Hints } from "./hints/hints.ts";
 import { howTo } from "./how-to.ts";
 import { Hud } from "./hud.ts";
 import { ICONS } from "./icons.ts";
@@ -36,9 +36,7 @@ import { Readout } from "./readout.ts";
 import { ENDED_ELSEWHERE, Resumer } from "./resumer.ts";
 import { Stage } from "./stage.ts";
 import { Toolbar } from "./toolbar.ts";
-import type { Tutor } from "./tutor.ts";
 
-const TAKE_HINT = "Show the hint";
 /** What a game needs later is fetched at its second move, or after this long without one. */
 const PREPARE_AFTER_MS = 15_000;
 
@@ -54,7 +52,7 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
   private readonly leaderboard: ReturnType<typeof mountLeaderboard>;
   private readonly starter: Starter;
   private readonly ending: Ending;
-  private readonly tutor: OnDemand<Tutor>;
+  private readonly hints: Hints;
   private readonly cabinet: Cabinet;
   private readonly resumer: Resumer;
   private ranked: Game;
@@ -74,10 +72,6 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
     const main = openPage(iconButton("How to play", ICONS.help, () => this.showHowTo()));
     this.stage = new Stage(main, SITES[site].name);
     this.view = this.stage.view;
-    this.tutor = onDemand(async () => {
-      const { Tutor } = await import("./tutor.ts");
-      return new Tutor(this.stage, () => this.updateReadout());
-    });
     this.cabinet = new Cabinet(this.view.canvas, this.stage.opening, true);
     this.hud = new Hud(game);
     this.toolbar = new Toolbar(game, this);
@@ -90,11 +84,12 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
       rivalChanged: () => this.showResult(),
       arrived: () => this.changed(),
     });
-    this.ending = new Ending(this.stage, this.memory, this.starter, this);
 
     const forge = new Forge();
     if (hasHardGames(site)) void forge.startWorker();
     this.table = new Table(site, game, this.view, new Dealer(forge), this);
+    this.hints = new Hints(this.table, this.stage, this.cabinet, () => this.updateReadout());
+    this.ending = new Ending(this.stage, this.memory, this.starter, this.hints, this);
     this.resumer = new Resumer(this.table, this.stage, this.memory);
   }
 
@@ -108,7 +103,7 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
 
   /** The server may be gone by the time these are needed. */
   private prepare(): void {
-    void promptly(this.tutor);
+    this.hints.prepare();
     this.ending.prepare();
   }
 
@@ -127,7 +122,7 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
   }
 
   private get field(): Field | null {
-    return this.tutor.ready?.rewound ?? this.table.session?.field ?? null;
+    return this.hints.tutor?.rewound ?? this.table.session?.field ?? null;
   }
 
   private actionFor(gesture: Gesture, cell: number, tapDigs = this.memory.preferences.tapDigs) {
@@ -136,8 +131,8 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
 
   private gesture(gesture: Gesture, cell: number, tapDigs?: boolean): void {
     // A move aimed at an earlier position only brings the present back.
-    if (this.tutor.ready?.rewound) {
-      this.tutor.ready.end();
+    if (this.hints.tutor?.rewound) {
+      this.hints.tutor.end();
       return;
     }
     const action = this.actionFor(gesture, cell, tapDigs);
@@ -178,54 +173,8 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
     this.changed();
   }
 
-  hint(): void {
-    if (this.table.session?.isPractice === false && !this.table.session.over) {
-      void promptly(this.tutor);
-      const cost = "A hint makes this game practice, so its time cannot be posted.";
-      this.say(cost, TAKE_HINT, () => this.takeHint());
-    } else {
-      this.takeHint();
-    }
-  }
-
-  hintOrConfirm(): void {
-    if (this.stage.noteOffer === TAKE_HINT) this.takeHint();
-    else this.hint();
-  }
-
-  private takeHint(): void {
-    this.withTutor("The hint", (tutor, session) => {
-      if (session.over) return;
-      this.table.takeHint(session);
-      tutor.hint(session);
-    });
-  }
-
-  showWhy(): void {
-    this.withTutor("The proof", (tutor, session) => {
-      this.cabinet.showcase?.show("board");
-      if (session.lastGuess) tutor.revisit(session, session.lastGuess);
-    });
-  }
-
-  explainLoss(session: Session, show: (why?: Child) => void): void {
-    const { lastGuess } = session;
-    const explain = (tutor?: Tutor) => show(lastGuess && tutor?.explainLoss(session, lastGuess));
-    explain(this.tutor.ready);
-    if (!this.tutor.ready) this.withTutor("The proof", explain);
-  }
-
-  /** Does nothing if the player has played on, or left the game, before the tutor arrives. */
-  private withTutor(what: string, use: (tutor: Tutor, session: Session) => void): void {
-    const { session } = this.table;
-    const clicks = session?.clicks;
-    const arrive = (tutor?: Tutor) => {
-      if (!session || session !== this.table.session || session.clicks !== clicks) return;
-      if (tutor) use(tutor, session);
-      else this.sayNotLoaded(what);
-    };
-    if (this.tutor.ready) arrive(this.tutor.ready);
-    else void promptly(this.tutor).then(arrive);
+  hint(confirms = false): void {
+    this.hints.ask(confirms);
   }
 
   showHowTo(): void {
@@ -245,7 +194,7 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
   dismiss(): void {
     this.stage.showSide(false);
     this.closeHowTo();
-    this.tutor.ready?.end();
+    this.hints.tutor?.end();
     this.stage.hideNote();
   }
 
@@ -253,7 +202,7 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
 
   laid(): void {
     const { session, game } = this.table;
-    this.tutor.ready?.forget();
+    this.hints.tutor?.forget();
     this.stage.hideNote();
     if (this.stage.cardKind !== "how-to") this.stage.hideCard();
     document.title = document.title.replace(/on a .*/, `on a ${surfaceNoun(game)}`);
@@ -303,13 +252,15 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
     this.resumer.moved(session);
     // A hint stays up while its mines are flagged. No note outlasts a dig, since it covers cells.
     if (ruling.opened.length > 0 || session.over) {
-      this.tutor.ready?.end();
+      this.hints.tutor?.end();
       this.stage.hideNote();
     }
     if (session.over) {
       this.ending.finish(session);
     } else if (ruling.guess) {
-      this.say("That was a guess: nothing proved it safe.", "Show me why", () => this.showWhy());
+      this.say("That was a guess: nothing proved it safe.", "Show me why", () =>
+        this.hints.showWhy(),
+      );
     } else if (first && !session.deal.practice && session.bbbv < session.deal.game.bbbvFloor) {
       this.say("This board came out too easy to be ranked.");
     } else if (this.table.saves.refused && !this.warnedOfStorage) {
@@ -369,7 +320,7 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
   }
 
   private say(text: string, offer?: string, accept?: () => void): void {
-    this.tutor.ready?.end();
+    this.hints.tutor?.end();
     this.stage.showNote(text, { offer: offer && accept ? { text: offer, accept } : undefined });
   }
 }

@@ -4,17 +4,18 @@ import { mountPosting, type OfferedState } from "../../../panels/posting/posting
 import { keepGame } from "../../../play/history/keep.ts";
 import type { Memory } from "../../../play/memory.ts";
 import type { Session } from "../../../play/session.ts";
-import { type Child, el } from "../../../shell/dom.ts";
+import { el } from "../../../shell/dom.ts";
 import { promptly } from "../../../shell/missing-code.ts";
+import type { Hints } from "../hints/hints.ts";
 import type { Starter } from "../race/starter.ts";
 import type { Stage } from "../stage.ts";
-import { NextSteps, type StepCommands } from "./next-steps.ts";
+import { NextSteps } from "./next-steps.ts";
 import { Rank } from "./rank.ts";
 import { lossCard, raceCard, winCard } from "./result.ts";
 
-export interface EndingCommands extends StepCommands {
-  /** Calls `show` at once, and again if the words on why the game was lost come later. */
-  explainLoss(session: Session, show: (why?: Child) => void): void;
+export interface EndingCommands {
+  newGame(): void;
+  retry(): void;
   sayNotLoaded(what: string): void;
   /** `offeredState` may have changed. */
   updateStanding(): void;
@@ -36,6 +37,7 @@ export class Ending {
     private readonly stage: Stage,
     private readonly memory: Memory,
     private readonly starter: Starter,
+    private readonly hints: Hints,
     private readonly commands: EndingCommands,
   ) {
     this.posting = mountPosting({
@@ -78,17 +80,21 @@ export class Ending {
   }
 
   showCard(session: Session): void {
-    const { stage, commands } = this;
+    const { stage, hints, commands } = this;
     const { game } = session.deal;
     const wide = game.width > game.height;
     const race = this.starter.race?.resultOf(session);
-    const share = () => void this.share(session);
-    const steps = (this.steps = new NextSteps(session, race, this.review, share, commands));
+    const steps = (this.steps = new NextSteps(session, race, this.review, {
+      newGame: () => commands.newGame(),
+      retry: () => commands.retry(),
+      share: () => void this.share(session),
+      showWhy: () => hints.showWhy(),
+    }));
     steps.lead(this.posting.offeredState);
     stage.view.reticle = false;
     if (session.field.state === "lost") {
       for (const cell of session.field.exploded) stage.view.pulse(cell);
-      commands.explainLoss(session, (why) =>
+      hints.explainLoss(session, (why) =>
         stage.showCard("loss", lossCard(session, [why, race?.table], steps.parts), wide),
       );
     } else if (race) {

@@ -7,11 +7,7 @@ import { ICONS } from "../icons.ts";
 import type { RaceResult } from "../race/result.ts";
 import { labelledButton } from "../toolbar.ts";
 
-export interface StepCommands {
-  newGame(): void;
-  retry(): void;
-  showWhy(): void;
-}
+type StepCommands = Record<"newGame" | "retry" | "share" | "showWhy", () => void>;
 
 const NOT_KEPT = "Storage is blocked or full, so this game is not kept for review.";
 
@@ -25,13 +21,12 @@ export class NextSteps {
     { field, lastGuess, deal }: Session,
     race: RaceResult | undefined,
     review: string | undefined,
-    onShare: () => void,
     commands: StepCommands,
   ) {
     const won = field.state === "won";
-    const newGame = labelledButton("", "New game", ICONS.plus, () => commands.newGame());
-    const retry = labelledButton("", "Retry", ICONS.again, () => commands.retry());
-    const share = labelledButton("", "Share", ICONS.share, onShare);
+    const newGame = labelledButton("", "New game", ICONS.plus, commands.newGame);
+    const retry = labelledButton("", "Retry", ICONS.again, commands.retry);
+    const share = labelledButton("", "Share", ICONS.share, commands.share);
     share.ariaHasPopup = "dialog";
     const [first, second, ...rest] = {
       none: won ? [newGame, share, retry] : [newGame, retry],
@@ -56,7 +51,7 @@ export class NextSteps {
         { class: "card-links" },
         ...rest,
         review && link("Review", review),
-        won && lastGuess && labelledButton("", "Show me why", ICONS.hint, () => commands.showWhy()),
+        won && lastGuess && labelledButton("", "Show me why", ICONS.hint, commands.showWhy),
         link("Daily", "/daily/"),
         copy,
       ),

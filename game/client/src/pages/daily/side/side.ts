@@ -1,12 +1,12 @@
-import { MoreButton } from "../../panels/more.ts";
-import { stats } from "../../panels/stats.ts";
-import { currentStreak, longestStreak } from "../../play/daily/streak.ts";
-import { el, fill, setText, showInOrder } from "../../shell/dom.ts";
+import { MoreButton } from "../../../panels/more.ts";
+import { stats } from "../../../panels/stats.ts";
+import { currentStreak, longestStreak } from "../../../play/daily/streak.ts";
+import { el, fill, setText, showInOrder } from "../../../shell/dom.ts";
 import { Calendar } from "./calendar.ts";
-import { followedRows, followingNote, resultRow } from "./following.ts";
-import type { DayNews } from "./news.ts";
-import type { Played } from "./played.ts";
-import { spreadParts } from "./spread.ts";
+import { followedRows, followingNote, resultRow } from "../following.ts";
+import type { DayNews } from "../news.ts";
+import type { Played } from "../played.ts";
+import { spreadParts } from "../spread.ts";
 
 /** The panel beside the game: the day's results, and the player's days. */
 export class DailySide {

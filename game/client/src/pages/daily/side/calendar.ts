@@ -1,11 +1,11 @@
 /** A month of dailies, with those that have been played marked. */
 
-import { FIRST_DATE } from "../../engine/daily/calendar.ts";
-import { addDays } from "../../play/daily/dates.ts";
-import { el, fill, iconButton, setText } from "../../shell/dom.ts";
-import { dayUrl } from "./address.ts";
-import type { Played } from "./played.ts";
-import { formatDay, longDay } from "./words.ts";
+import { FIRST_DATE } from "../../../engine/daily/calendar.ts";
+import { addDays } from "../../../play/daily/dates.ts";
+import { el, fill, iconButton, setText } from "../../../shell/dom.ts";
+import { dayUrl } from "../address.ts";
+import type { Played } from "../played.ts";
+import { formatDay, longDay } from "../words.ts";
 
 const A_MONDAY = "2024-01-01";
 const MARKS = { "on-the-day": "done on the day", finished: "done later", begun: "unfinished" };

@@ -1,15 +1,15 @@
-import { controlsOf } from "../../board/surfaces/registry.ts";
-import type { Field } from "../../engine/rules.ts";
+import { controlsOf } from "../../../board/surfaces/registry.ts";
+import type { Field } from "../../../engine/rules.ts";
 import {
   type Explanation,
   explainGuess,
   explainSafeCell,
   litCells,
   OUT_OF_SIGHT,
-} from "../../play/explanation.ts";
-import type { Guess, Session } from "../../play/session.ts";
-import { el } from "../../shell/dom.ts";
-import type { Stage } from "./stage.ts";
+} from "../../../play/explanation.ts";
+import type { Guess, Session } from "../../../play/session.ts";
+import { el } from "../../../shell/dom.ts";
+import type { Stage } from "../stage.ts";
 
 /** After a loss, the mine stays in view this long before the board turns to the proof. */
 const LINGER_MS = 900;
