@@ -6,7 +6,7 @@ from typing import NamedTuple
 WIDTH, HEIGHT = 1200, 630
 MAX_ROWS = 4
 # Raise it when the drawing changes, so that those who hold a card fetch it again.
-DESIGN = 2
+DESIGN = 3
 
 Wording = tuple[str, ...]
 """Ways to say one thing, best first. The first that the font can draw is used."""

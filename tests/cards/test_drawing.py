@@ -8,7 +8,7 @@ from game.catalog import GAMES
 from game.surfaces.registry import SURFACES
 from indexer.cards.card import Card, CardRow, Clearance, PicturedBoard
 from indexer.cards.drawing.layout import draw_png
-from indexer.cards.drawing.lettering import choose, fit
+from indexer.cards.drawing.lettering import choose, fit, fit_alike
 from indexer.web.previews.words import format_time, tidy
 from tests.cards.reading import opened, shows_mines
 
@@ -89,6 +89,11 @@ def test_long_text_is_cut_and_a_handle_keeps_its_domain():
     assert handle.text.startswith("@aa")
     assert handle.text.endswith(".example.com")
     assert 440 < min(name.width, handle.width) <= max(name.width, handle.width) <= 500
+
+
+def test_a_column_has_the_one_size_at_which_its_longest_fits():
+    short, long = fit_alike([("Ann", 300), ("Annabel Annesley", 300)], 38, 30)
+    assert (short.font.size, long.font.size, long.text) == (30, 30, "Annabel Annesley")
 
 
 def test_no_text_reaches_the_board_or_the_margin():

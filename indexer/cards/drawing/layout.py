@@ -1,5 +1,6 @@
 """Where each part of a card goes."""
 
+from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
 
@@ -8,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from indexer.cards.card import HEIGHT, WIDTH, Card, CardRow
 from indexer.cards.drawing import palette
 from indexer.cards.drawing.board import FINE, draw_board
-from indexer.cards.drawing.lettering import Fitted, choose, fit
+from indexer.cards.drawing.lettering import Fitted, choose, fit, fit_alike
 from indexer.cards.drawing.palette import Colour, mix
 
 _LEFT = 64
@@ -16,6 +17,7 @@ _BOARD_MIDDLE, _BOARD_WIDTH, _BOARD_HEIGHT = 886, 572, 550
 _BESIDE_BOARD = 500  # the width left for text
 _FULL_WIDTH = WIDTH - 2 * _LEFT
 _ROW_TOP, _ROW_PITCH, _ROW_HEIGHT = 268, 82, 72
+_LEVEL_COLUMN = 220
 _HALO_COARSENESS = 6  # a blur has no detail, so it is made this much smaller
 # A value at these levels is no achievement, so it is drawn faint, and its board dark.
 _IN_DOUBT = ("rejected", "pending")
@@ -89,29 +91,35 @@ def _draw_table(image: Image.Image, card: Card) -> None:
     _write(image, _LEFT, 188 if has_note else 212, fit(headline, _FULL_WIDTH, 72, 44), palette.TEXT)
     if has_note:
         _write(image, _LEFT, 236, fit(note, _FULL_WIDTH, 30, 24, bold=False), palette.MUTED)
-    indent = 54 if any(row.place for row in card.rows) else 0
-    for index, row in enumerate(card.rows):
-        _draw_row(image, row, _ROW_TOP + index * _ROW_PITCH, indent)
+    _draw_rows(image, card.rows)
 
 
-def _draw_row(image: Image.Image, row: CardRow, top: int, indent: int) -> None:
-    _fill_box(image, _LEFT, top, _FULL_WIDTH, _ROW_HEIGHT, palette.RAISED, radius=16)
-    left, right, baseline = _LEFT + 26, WIDTH - _LEFT - 26, top + 50
-    if row.place is not None:
-        colour = palette.AMBER if row.place <= 3 else palette.MUTED
-        _write(image, left, baseline, fit(str(row.place), 40, 38, 38), colour)
-    left += indent
-    value = fit(choose(row.value), 250, 42, 26)
-    _write(image, right - value.width, baseline, value, palette.TEXT)
-    level_at = right - 470
-    _draw_level(image, level_at, top + 14, row.level, 26)
-    text, room = choose(row.label), level_at - left - 24
-    has_aside = row.aside not in ("", text)
-    label = fit(text, room * (0.5 if has_aside else 1), 38, 30)
-    _write(image, left, baseline, label, palette.TEXT)
-    if has_aside:
-        aside = fit(row.aside, room - label.width - 14, 24, 24, bold=False)
-        _write(image, left + label.width + 14, baseline, aside, palette.MUTED)
+def _draw_rows(image: Image.Image, rows: Sequence[CardRow]) -> None:
+    """The values and levels take what width they need, and the names have the rest."""
+    margin, right = _LEFT + 26, WIDTH - _LEFT - 26
+    left = margin + (54 if any(row.place for row in rows) else 0)
+    values = fit_alike([(choose(row.value), 250) for row in rows], 42, 26)
+    level_at = right - round(max(value.width for value in values)) - _LEVEL_COLUMN
+    room = level_at - left - 24
+    texts = [choose(row.label) for row in rows]
+    asides = ["" if row.aside == text else row.aside for row, text in zip(rows, texts, strict=True)]
+    # A display name gives way to its handle, down to half of the room.
+    widths = [room - (fit(aside, room / 2, 24, 24, bold=False).width + 14) for aside in asides]
+    labels = fit_alike(list(zip(texts, widths, strict=True)), 38, 30)
+    for index, (row, label, aside, value) in enumerate(
+        zip(rows, labels, asides, values, strict=True)
+    ):
+        top = _ROW_TOP + index * _ROW_PITCH
+        baseline = top + 50
+        _fill_box(image, _LEFT, top, _FULL_WIDTH, _ROW_HEIGHT, palette.RAISED, radius=16)
+        if row.place is not None:
+            colour = palette.AMBER if row.place <= 3 else palette.MUTED
+            _write(image, margin, baseline, fit(str(row.place), 40, 38, 38), colour)
+        _write(image, left, baseline, label, palette.TEXT)
+        handle = fit(aside, room - label.width - 14, 24, 24, bold=False)
+        _write(image, left + label.width + 14, baseline, handle, palette.MUTED)
+        _draw_level(image, level_at, top + 14, row.level, 26)
+        _write(image, right - value.width, baseline, value, palette.TEXT)
 
 
 def _draw_instance(image: Image.Image, card: Card, x: int, width: int) -> None:

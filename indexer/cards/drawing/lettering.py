@@ -5,6 +5,7 @@ scripts that need no shaping are drawn, the same on every machine.
 """
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -57,6 +58,12 @@ def fit(text: str, width: float, largest: int, smallest: int, *, bold: bool = Tr
         kept = max(1, min(kept - 1, int(kept * width / fitted.width) + 1))
         fitted = fitted._replace(text=_cut(text, kept))
     return fitted
+
+
+def fit_alike(column: Sequence[tuple[str, float]], largest: int, smallest: int) -> list[Fitted]:
+    """Each text in its own width, and all at one size."""
+    size = round(min(fit(text, width, largest, smallest).font.size for text, width in column))
+    return [fit(text, width, size, size) for text, width in column]
 
 
 def _cut(text: str, kept: int) -> str:
