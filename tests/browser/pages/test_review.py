@@ -58,9 +58,9 @@ def test_a_stored_history_is_charted_reviewed_exported_and_cleared(new_page, bar
     plant(page, bare_site.url, HISTORY | {"orbview.history.summary.damaged.v1": [[]]})
     page.get_by_role("link", name="History").click()
     rows = page.locator(".recent li")
-    expect(rows).to_contain_text(["1:16.78Daily 2026-01-01", "Race", "hint", "Lost", "no replay"])
+    expect(rows).to_contain_text(["1:16.78Daily", "Race", "hint", "Lost", "no replay"])
     expect(page.locator(".figures dd")).to_have_text(["2", "50%", "50%", "0.82"])
-    expect(page.locator(".chart .line")).to_have_count(2)
+    expect(page.locator(".chart:visible .line")).to_have_count(1)  # one win is no trend in pace
     expect(page.get_by_role("status")).to_have_text("Left out as damaged: 1 game.")
 
     page.get_by_label("Board", exact=True).select_option("daily")

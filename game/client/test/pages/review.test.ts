@@ -8,7 +8,10 @@ import { winMessage } from "../../src/pages/game/ending/message.ts";
 import { selectionsOf } from "../../src/pages/history/selections.ts";
 import { lessonOf, reviewOf } from "../../src/pages/review/reviewed.ts";
 import { tryAgain } from "../../src/pages/review/try-again.ts";
+import { formatDate } from "../../src/panels/figures.ts";
+import { boardOf } from "../../src/panels/past-game.ts";
 import { Clock } from "../../src/play/clock.ts";
+import { localDate } from "../../src/play/daily/dates.ts";
 import { DailySession } from "../../src/play/daily/session.ts";
 import { exportOf } from "../../src/play/history/export.ts";
 import { readHistory, readPlayed } from "../../src/play/history/games.ts";
@@ -185,4 +188,14 @@ test("only new boards count towards the trends, and dailies by themselves", () =
       ["pure-160-28", 3, ["fresh"]],
     ],
   );
+  const [all] = selectionsOf(readHistory().games.filter(({ kind }) => kind !== "fresh"));
+  assert.deepEqual([all.listed.length, all.counted.map(({ kind }) => kind)], [3, ["daily"]]);
+});
+
+test("a daily is named by its date only if it was played on another", () => {
+  storage();
+  keepGame(hitMine(begin("pure-160-28")), "daily", "2020-03-02");
+  const [late] = readHistory().games;
+  assert.equal(boardOf(late), `Daily of ${formatDate(new Date(2020, 2, 2).getTime())}`);
+  assert.equal(boardOf({ ...late, date: localDate(new Date(late.endedAt)) }), "Daily · sphere");
 });

@@ -8,14 +8,15 @@ export interface Selection {
   key: string;
   name: string;
   listed: Summary[];
-  /** Those of them that the figures and the charts count. */
+  /** Those of them that the figures and the charts count: the new boards, or else the dailies. */
   counted: Summary[];
 }
 
 /** All games, then the dailies and each board, if they have been played. */
 export function selectionsOf(games: readonly Summary[]): Selection[] {
   const selection = (key: string, name: string, listed: Summary[]) => {
-    const counted = listed.filter(({ kind }) => kind === (key === "daily" ? "daily" : "fresh"));
+    const fresh = listed.filter(({ kind }) => kind === "fresh");
+    const counted = fresh.length > 0 ? fresh : listed.filter(({ kind }) => kind === "daily");
     return { key, name, listed, counted };
   };
   const dailies = games.filter(({ kind }) => kind === "daily");

@@ -9,10 +9,11 @@ import { el, fill, setText } from "../../shell/dom.ts";
 import type { Selection } from "./selections.ts";
 
 const WHAT_COUNTS =
-  "These count the new boards that you played to the end. A win with a guess or a hint is a win, but is not pure. " +
-  "Practice, retries and races are listed below and not counted, dailies are counted by themselves, and a game that you abandon is not kept.";
+  "New boards that you finished count here. Practice and races do not, and dailies have their own figures.";
 const WHAT_COUNTS_DAILY =
-  "Everyone finishes a daily, so the rate is of pure clears. Pace goes by the clock, without the penalties.";
+  "These are your dailies. Everyone finishes, so the rate is of pure clears. Pace leaves out the penalties.";
+/** A single game is no trend, and the figures have said it all. */
+const FEWEST_CHARTED = 2;
 /** More dots than this would only blot the chart. */
 const MOST_DOTS = 300;
 
@@ -47,7 +48,7 @@ export class Trends {
   );
 
   show({ key, counted }: Selection): void {
-    const daily = key === "daily";
+    const daily = counted.at(0)?.kind === "daily";
     const games = [...counted].reverse();
     const share = (passes: (game: Summary) => boolean) =>
       percent(mean(games.map((game) => scored(passes(game)))));
@@ -55,12 +56,12 @@ export class Trends {
     fill(
       this.figures,
       games.length === 0
-        ? el("p", {}, "None of these games counts towards a win rate or a pace.")
+        ? el("p", {}, "No win rate or pace yet.")
         : stats(
             ["Games", games.length.toLocaleString()],
             ["Win rate", !daily && share(({ won }) => won)],
             ["Pure", share(isPure)],
-            ["Median 3BV/s", paces.length > 0 && median(paces).toFixed(2)],
+            ["3BV/s", paces.length > 0 && median(paces).toFixed(2)],
           ),
       el("p", { class: "muted" }, daily ? WHAT_COUNTS_DAILY : WHAT_COUNTS),
     );
@@ -78,7 +79,7 @@ export class Trends {
     const dots = line
       .slice(-1)
       .map((last) => ({ ...last, best: true, title: `${percent(last.value)} of late` }));
-    element.hidden = games.length === 0;
+    element.hidden = games.length < FEWEST_CHARTED;
     setText(title, daily ? "Pure rate" : "Win rate");
     setText(caption, `Game by game, the share of the last ${WINDOW}.`);
     const evenly = results.map(({ at }) => at);
@@ -93,14 +94,11 @@ export class Trends {
       const title = `${pace.toFixed(2)} 3BV/s, ${boardOf(game)}, ${formatDate(game.endedAt)}`;
       return { at: game.endedAt, value: 100 * pace, title, href: reviewAddress(game.id) };
     });
-    element.hidden = games.length === 0;
+    element.hidden = wins.length < FEWEST_CHARTED;
     setText(title, "Pace");
     const meaning = `3BV a second. A dot is a win, and the line is the median of the last ${WINDOW}.`;
     const note = mixed ? " Boards differ, so choose one to compare like with like." : "";
-    setText(
-      caption,
-      wins.length > 0 ? meaning + note : "Your pace will show after your first win.",
-    );
+    setText(caption, meaning + note);
     const [dots, evenly] = [wins.slice(-MOST_DOTS), wins.map(({ at }) => at)];
     plot.plot({ dots, line: trend(wins, median), evenly, unit: null, nameLevel: hundredths });
   }

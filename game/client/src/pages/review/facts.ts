@@ -32,7 +32,12 @@ export function heading(summary: Summary): HTMLElement {
       "div",
       {},
       el("h1", {}, `${outcomeOf(summary)} · ${timeOf(summary)}`, " ", kindBadge(summary)),
-      el("p", { class: "muted" }, `${boardOf(summary)} · ${formatDate(summary.endedAt)}`),
+      el(
+        "p",
+        { class: "muted" },
+        `${boardOf(summary)} · `,
+        el("time", {}, formatDate(summary.endedAt)),
+      ),
     ),
   );
 }

@@ -84,10 +84,16 @@ export class Plot {
       svg("text", { x: left - 8, y: y(level) + 4, "text-anchor": "end" }, names[index]),
     ]);
     const span = axis.named[2] - axis.named[0];
+    const [start, middle, end] = axis.named.map((at) => nameMoment(at, span));
+    // A short span would have one name two or three times.
+    const moments = [
+      start,
+      middle !== start && middle !== end ? middle : "",
+      end !== start ? end : "",
+    ];
     const dates = (["start", "middle", "end"] as const).map((anchor, index) => {
-      const at = axis.named[index];
       const place = { x: across(index / 2), y: HEIGHT - 4, "text-anchor": anchor };
-      return svg("text", place, nameMoment(at, span));
+      return svg("text", place, moments[index]);
     });
 
     const line = drawing.line.map(({ at, value }, index) =>
