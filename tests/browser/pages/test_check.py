@@ -69,6 +69,7 @@ def test_one_press_confirms_an_honest_score_and_catches_each_lie(new_page, commu
     result = page.locator(".check-result")
     expect(result).to_have_text(f"{AGREES}It finds the record witnessed")
     assert states(page) == ["passed"] * 5
+    expect(result).to_be_in_viewport(ratio=1)
     [key] = community.server.get("/api/witness")["keys"]
     expect(page.locator(".check-steps li").last).to_contain_text(
         re.compile(f"{key} signed.*list of this server, 127.0.0.1:\\d+, as its own")
@@ -108,6 +109,7 @@ def test_scores_with_less_to_check_and_browsers_with_less_to_check_by(new_page, 
     expect(result).to_have_text(f"{AGREES}It finds the record unproven")
     assert states(page) == ["passed"] * 3 + ["absent"] * 2
     expect(check(page, community, torus)).to_have_text(f"{AGREES}It finds the record witnessed")
+    expect(page.locator(".check-result")).to_be_in_viewport(ratio=1)
     expect(check(page, community, darts)).to_contain_text(AGREES)
     assert states(page) == ["passed"] * 2 + ["absent"] * 3
 
