@@ -66,14 +66,14 @@ def test_the_theme_follows_the_system_until_one_is_chosen(visit):
 def test_the_how_to_shows_on_a_first_visit_without_blocking_play(new_page, bare_site):
     player = Player(new_page(touch=True))
     player.page.goto(bare_site.url)
-    expect(player.card).to_contain_text("Hold digs")
+    expect(player.card).to_contain_text("Hold to dig")
     player.wait_for_board().start()
     expect(player.card).to_be_hidden()
     player.page.get_by_role("button", name="New").tap()
     player.page.reload()
     expect(player.wait_for_board().card).to_be_hidden()
     player.page.get_by_role("button", name="How to play").tap()
-    expect(player.card).to_contain_text("Hold digs")
+    expect(player.card).to_contain_text("Hold to dig")
 
 
 def test_on_a_small_phone_a_win_opens_on_its_time(visit):

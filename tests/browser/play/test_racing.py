@@ -150,7 +150,9 @@ def test_a_replay_on_a_plain_mesh_is_raced_once_its_score_is_indexed(new_page, b
     press(page, "Got it")
     assert player.settle().start().board.mines == played.board.mines
     answer_with_score(page, record)
-    expect(race(page)).to_contain_text("Racing did:web:player.invalid. Time to beat: 2.00 replayed")
+    expect(race(page)).to_contain_text(
+        "Racing did:web:player.invalid. Time to beat: 2.00 replayed · practice"
+    )
     expect(race(page).locator(".ghost")).to_have_text("Ghost 100%")
 
 
@@ -213,6 +215,7 @@ def test_a_newcomer_sees_whom_they_race_beside_the_how_to_on_any_phone(new_page,
         page.set_viewport_size({"width": width, "height": height})
         expect(Player(page).card).to_contain_text("You never have to guess")
         expect(headline).to_be_in_viewport(ratio=1)
+        expect(page.get_by_role("button", name="Got it")).to_be_in_viewport(ratio=1)
         assert page.evaluate("document.documentElement.scrollWidth") == width
 
 

@@ -2,7 +2,6 @@ import { GUESS_MS } from "../../engine/daily/calendar.ts";
 import { button } from "../../panels/buttons.ts";
 import { guessCount, penalty } from "../../panels/guesses.ts";
 import { avatar } from "../../panels/people.ts";
-import { NOT_A_POST } from "../../panels/posting/posting.ts";
 import { msUntilTomorrow } from "../../play/daily/dates.ts";
 import { type Child, el, fill, setText } from "../../shell/dom.ts";
 import { formatSpan, formatTime } from "../../shell/time.ts";
@@ -15,6 +14,7 @@ import { spreadParts } from "./spread.ts";
 import { formatWait, shortDay } from "./words.ts";
 
 const MOST_FACES = 4;
+const ABOUT_POSTING = "Post adds it to the day's results. That is not a Bluesky post.";
 
 export interface ResultCommands {
   share(): void;
@@ -52,7 +52,7 @@ export class ResultCard {
   private readonly faces: HTMLElement;
   private readonly share: HTMLElement;
   private readonly post: HTMLElement;
-  private readonly aboutPosting = el("p", { class: "muted not-a-post" }, NOT_A_POST);
+  private readonly aboutPosting = el("p", { class: "muted not-a-post" }, ABOUT_POSTING);
   private readonly again: HTMLElement;
   private readonly review = el("a", { class: "button" }, "Review");
   private readonly wait = el("span", { class: "muted" });

@@ -12,14 +12,14 @@ export function gestureList(game: Game, tapDigs: boolean, digsFirst = true): HTM
   const [tap, hold, zoom] = hasTouch()
     ? ["Tap", "Hold", "pinch"]
     : ["Click", "Right-click or hold", "the wheel"];
-  const [tapDoes, holdDoes] = tapDigs ? ["digs", "flags"] : ["flags", "digs"];
+  const [tapDoes, holdDoes] = tapDigs ? ["dig", "flag"] : ["flag", "dig"];
   const { drag, repeats } = controlsOf(game);
   const line = (lead: string, rest: string) => el("li", {}, el("b", {}, lead), ` ${rest}`);
   return el(
     "ul",
     {},
-    line(tap, `${tapDoes}${digsFirst && !tapDigs ? " (the first one digs)" : ""}.`),
-    line(hold, `${holdDoes}.`),
+    line(tap, `to ${tapDoes}${digsFirst && !tapDigs ? " (the first one digs)" : ""}.`),
+    line(hold, `to ${holdDoes}.`),
     line(`${tap} a number`, "that has all its flags to dig round it."),
     line("Drag", `${drag}; ${zoom} zooms.`),
     repeats && line(...repeats),

@@ -46,10 +46,10 @@ export function summary(score: FullScore, recording: Recording | null): Child[] 
       recording?.game.hard &&
         el("small", { class: "muted" }, term("Hard mode", "What is hard mode?")),
     ),
+    actions(score, recording),
     recording
       ? (recording.daily ? dailyFigures : figures)(score, recording)
       : score.detail && el("bdi", {}, score.detail),
-    actions(score, recording),
     verdict(score),
     selfCheck(score),
     reportButton(score),

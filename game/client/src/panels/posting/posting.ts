@@ -62,7 +62,7 @@ export interface OfferedState {
 }
 
 /** On Bluesky "post" means something else, so this is shown wherever a time is posted. */
-export const NOT_A_POST = "A posted score is not a Bluesky post.";
+const NOT_A_POST = "A posted score is not a Bluesky post.";
 
 const notAPost = () => el("p", { class: "muted not-a-post" }, NOT_A_POST);
 

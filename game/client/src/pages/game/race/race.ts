@@ -92,7 +92,7 @@ export class Race {
     const { headline } = this.parts;
     if (!rival) setText(headline, `${why} You can still play the board.`);
     if (JSON.stringify(rival) === JSON.stringify(this.rival)) return;
-    if (rival) fill(headline, ...introduce(rival), " This is practice.");
+    if (rival) fill(headline, ...introduce(rival));
     this.rival = rival;
     this.seat(this.session);
     this.tick();

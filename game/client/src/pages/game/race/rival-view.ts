@@ -23,8 +23,19 @@ export function introduce(rival: Rival): Child[] {
   const time = el("b", { class: "figure" }, formatTime(effort.ms));
   const who = nameRival(rival, "someone");
   if ("score" in rival) {
-    return ["Racing ", ...who, ". Time to beat: ", time, " ", trustBadge(rival.score.trust)];
+    const level = trustBadge(rival.score.trust);
+    const target = el(
+      "span",
+      { class: "target" },
+      "Time to beat: ",
+      time,
+      " ",
+      level,
+      " · practice",
+    );
+    return ["Racing ", ...who, ". ", target];
   }
   const help = hadHelp(effort) && `, with ${helpInWords(effort)}`;
-  return ["Time to beat: ", time, " by ", ...who, help, ", says the link. Nothing vouches for it."];
+  const caveat = ", says the link. Nothing vouches for it. This is practice.";
+  return ["Time to beat: ", time, " by ", ...who, help, caveat];
 }
