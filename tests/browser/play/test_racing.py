@@ -155,6 +155,12 @@ def test_a_replay_on_a_plain_mesh_is_raced_once_its_score_is_indexed(new_page, b
     )
     expect(race(page).locator(".ghost")).to_have_text("Ghost 100%")
 
+    page.goto(f"{page.url}&utm_source=chat")
+    expect(race(page).locator(".ghost")).to_have_text("Ghost 100%")
+    page.route("**/api/score?*", lambda route: route.abort())
+    press(race(page), "Start the race again")
+    expect(race(page).locator(".ghost")).to_have_text("Ghost 0%")
+
 
 @pytest.mark.long
 def test_another_surface_ends_a_race_and_back_returns_to_it(visit):

@@ -14,7 +14,6 @@ import { Dealer } from "../../play/dealer.ts";
 import { Forge } from "../../play/forge.ts";
 import { Memory } from "../../play/memory.ts";
 import {
-  asksForRace,
   gameOrDefault,
   ignoredParameters,
   linkedGame,
@@ -206,10 +205,6 @@ export class GameScreen implements TableListener, KeyCommands, EndingCommands {
     this.stage.hideNote();
     if (this.stage.cardKind !== "how-to") this.stage.hideCard();
     document.title = document.title.replace(/on a .*/, `on a ${surfaceNoun(game)}`);
-    // The server begins a race's title with the time to beat.
-    if (!asksForRace(new URLSearchParams(location.search))) {
-      document.title = document.title.replace(/^Beat \S+ · /, "");
-    }
     this.ending.withdraw();
     this.starter.readAddress();
     this.resumer.update();

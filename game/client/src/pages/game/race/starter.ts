@@ -2,7 +2,7 @@
 
 import type { Site } from "../../../engine/catalog.ts";
 import { onDemand } from "../../../engine/on-demand.ts";
-import { asksForRace } from "../../../play/permalink.ts";
+import { asksForRace, practiceAddress, readPermalink } from "../../../play/permalink.ts";
 import { el, setText } from "../../../shell/dom.ts";
 import { notLoaded } from "../../../shell/missing-code.ts";
 import type { Race, RaceListener } from "./race.ts";
@@ -13,7 +13,7 @@ const code = onDemand(() => import("./race.ts"));
 export class Starter {
   /** Undefined until its code has come. */
   race: Race | undefined;
-  private search = "";
+  private address: string | false = false;
   private panel: HTMLElement | undefined;
 
   constructor(
@@ -24,13 +24,17 @@ export class Starter {
 
   readAddress(): void {
     const query = new URLSearchParams(location.search);
-    const search = asksForRace(query) ? location.search : "";
-    if (search === this.search) return;
-    this.search = search;
+    const link = readPermalink(this.site, query);
+    // Retry tidies the address, and must not send for the same ghost again.
+    const address = asksForRace(query) && (link ? practiceAddress(link) : location.search);
+    if (address === this.address) return;
+    // The server begins a race's title with the time to beat.
+    if (this.address) document.title = document.title.replace(/^Beat \S+ · /, "");
+    this.address = address;
     this.race?.close();
     this.panel?.remove();
     this.race = this.panel = undefined;
-    if (!search) return;
+    if (!address) return;
 
     const headline = el("p", { role: "status" }, "Looking for the ghost…");
     const panel = el("section", { class: "card race", "aria-label": "Race" }, headline);
