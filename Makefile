@@ -51,8 +51,9 @@ run: install
 demo: kernels reference-pds
 	exec $(BIN)/python -m devnet.demo $(ARGS)
 
-test: $(VENV)/.dev
-	@$(MAKE) $(SIDE_BY_SIDE) reference-pds kernels lint-python lint-client test-client
+# The longest steps come first, and the client's need not wait for Python's development packages.
+test:
+	@$(MAKE) $(SIDE_BY_SIDE) kernels test-client reference-pds lint-client lint-python
 	$(PYTEST) $(ARGS)
 
 test-fast: kernels test-client
