@@ -33,8 +33,8 @@ def frame_row(browser: Browser, url: str, size: str, screen: str) -> Row:
     """All script, input included, while a nearly cleared board is dragged about.
 
     That is the dearest position: nearly every cell in sight has a number to draw. The view is
-    zoomed out as far as it goes, where it shows the most tiles. Filling the pixels is not
-    counted; it is the graphics card's work where there is one.
+    zoomed out as far as it goes, where it shows the most tiles. Filling the pixels is counted
+    apart; it is the graphics card's work where there is one.
     """
     context = new_context(browser, **SCREENS[screen])
     player = Player(context.new_page()).open(f"{url}/?seed=bench&size={size}&first=0")
@@ -52,13 +52,13 @@ def frame_row(browser: Browser, url: str, size: str, screen: str) -> Row:
             player.hand.move((x + 10 + 4 * abs(step % 80 - 40), y))
         player.hand.up()
 
-    ms, frames = time_frames(player, spin, WARM_UP_FRAMES, FRAMES)
+    ms, whole_ms, frames = time_frames(player, spin, WARM_UP_FRAMES, FRAMES)
     context.close()
     return Row(
         work=f"Script for a frame of the {BOARDS[size]} in Chromium, {screen}",
         ours=f"{ms:.1f} ms of CPU",
         baseline="",
-        result=f"mean of {frames} frames",
+        result=f"mean of {frames} frames; {whole_ms:.0f} ms with the pixels",
         target="under 4 ms",
         met=ms < 4,
     )

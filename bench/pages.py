@@ -1,6 +1,7 @@
-"""What the benchmarks in Chromium share: a late position, and the script time of a frame."""
+"""What the benchmarks in Chromium share: a late position, and the cost of a frame."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from devnet.browser.player import Player
 
@@ -16,19 +17,32 @@ def play_nearly_out(player: Player) -> None:
     player.page.evaluate(save, game.saved)
 
 
+class FrameCost(NamedTuple):
+    """Mean CPU time of the page's script, and of all of Chromium, which also fills the pixels."""
+
+    script_ms: float
+    whole_ms: float
+    frames: int
+
+
 def time_frames(
     player: Player, draw: Callable[[int], None], warm_up: int, frames: int
-) -> tuple[float, int]:
-    """Milliseconds of script for each frame that `draw(frames)` causes, and how many it did."""
-    devtools = player.page.context.new_cdp_session(player.page)
+) -> FrameCost:
+    """The cost of each frame that `draw(frames)` causes."""
+    context = player.page.context
+    assert context.browser
+    devtools = context.new_cdp_session(player.page)
     devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    system = context.browser.new_browser_cdp_session()
 
-    def totals_after(count: int) -> tuple[float, int]:
+    def totals_after(count: int) -> tuple[float, float, int]:
         draw(count)
         metrics = devtools.send("Performance.getMetrics")["metrics"]
-        seconds = next(metric["value"] for metric in metrics if metric["name"] == "ScriptDuration")
-        return 1000 * seconds, player.frames
+        script = next(metric["value"] for metric in metrics if metric["name"] == "ScriptDuration")
+        processes = system.send("SystemInfo.getProcessInfo")["processInfo"]
+        return script, sum(process["cpuTime"] for process in processes), player.frames
 
     before, after = totals_after(warm_up), totals_after(frames)
-    drawn = after[1] - before[1]
-    return (after[0] - before[0]) / drawn, drawn
+    drawn = after[2] - before[2]
+    script_ms, whole_ms = (1000 * (after[i] - before[i]) / drawn for i in range(2))
+    return FrameCost(script_ms, whole_ms, drawn)

@@ -41,7 +41,7 @@ def frame_row(browser: Browser, url: str, solid: str) -> Row:
         enough = "(count) => frameWatch.drawn >= count"
         player.page.wait_for_function(enough, arg=player.frames + frames, polling=250)
 
-    ms, frames = time_frames(player, spin, WARM_UP_FRAMES, FRAMES)
+    ms, _, frames = time_frames(player, spin, WARM_UP_FRAMES, FRAMES)
     context.close()
     return Row(
         work=f"Script for a frame of the largest {solid} in Chromium, 390x844",
