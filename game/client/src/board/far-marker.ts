@@ -1,6 +1,6 @@
 import type { Field } from "../engine/rules.ts";
 import { el, icon, setText } from "../shell/dom.ts";
-import { type Area, type Camera, clamp, isWithin, nearestTile, type Tile } from "./camera.ts";
+import { type Area, type Camera, clamp, isWithin, nearestTile } from "./camera.ts";
 
 const ARROW = "M5 12h14m-6-6l6 6-6 6";
 /** Half the marker's size, and a little more, in CSS pixels. */
@@ -26,8 +26,10 @@ export function cellsToPointAt(
   area: Area,
   unfinished: readonly number[],
 ): number[] {
-  const inSight = (tile: Tile) => tile.normalZ > 0.2 && isWithin(area, tile.x, tile.y, 0);
-  const seen = new Set(camera.tiles.filter(inSight).map((tile) => tile.cell));
+  const seen = new Set<number>();
+  for (const { cell, x, y, normalZ } of camera.tiles) {
+    if (normalZ > 0.2 && isWithin(area, x, y, 0)) seen.add(cell);
+  }
   const far = unfinished.filter((cell) => !seen.has(cell));
   return unfinished.length - far.length > seen.size / 3 ? [] : far;
 }

@@ -36,6 +36,8 @@ export class Gestures {
   private dragging = false;
   private trail: Sample[] = [];
   private holdTimer = 0;
+  /** Where the element is. Asking is slow, so a drag keeps the answer that it began with. */
+  private corner: Point = { x: 0, y: 0 };
 
   constructor(
     private readonly element: HTMLElement,
@@ -59,8 +61,9 @@ export class Gestures {
   }
 
   private sample(event: MouseEvent): Sample {
-    const { left, top } = this.element.getBoundingClientRect();
-    return { x: event.clientX - left, y: event.clientY - top, at: event.timeStamp };
+    if (!this.touching || !this.dragging) this.corner = this.element.getBoundingClientRect();
+    const { x, y } = this.corner;
+    return { x: event.clientX - x, y: event.clientY - y, at: event.timeStamp };
   }
 
   private down(event: PointerEvent): void {

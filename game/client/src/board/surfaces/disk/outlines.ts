@@ -24,10 +24,10 @@ export function along([x, y]: Pair, [toX, toY]: Pair, share: number): Pair {
   return [kleinX * scale, kleinY * scale];
 }
 
-interface Outline {
-  x: number;
-  y: number;
-  path: Path2D;
+/** A cell's outlines, and the x and y of each one's bend. Bare numbers are quick to search. */
+interface Built {
+  bends: number[];
+  paths: Path2D[];
 }
 
 /**
@@ -41,7 +41,7 @@ export class Outlines {
   readonly reaches: number[] = [];
   /** For each wall, four points: the corner before it, and where it starts, is halved and ends. */
   private readonly guides: Pair[][] = [];
-  private readonly built: Outline[][] = [];
+  private readonly built: Built[] = [];
 
   constructor(
     { sites, polygons }: DoubleTorus,
@@ -59,20 +59,23 @@ export class Outlines {
       this.guides.push(
         corners.flatMap((corner, i) => this.wall(corner, corners[(i + 1) % corners.length])),
       );
-      this.built.push([]);
+      this.built.push({ bends: [], paths: [] });
     });
   }
 
   /** A cell's outline under the bend q = x + iy, for a tile with a radius of `pixels`. */
   of(cell: number, x: number, y: number, pixels: number): Path2D {
     const slack = TOLERANCE / (pixels * this.cellRadius * this.reaches[cell] ** 2);
-    const built = this.built[cell];
-    for (let i = built.length - 1; i >= 0; i--) {
-      const outline = built[i];
-      if ((outline.x - x) ** 2 + (outline.y - y) ** 2 < slack * slack) return outline.path;
+    const { bends, paths } = this.built[cell];
+    for (let i = paths.length - 1; i >= 0; i--) {
+      if ((bends[2 * i] - x) ** 2 + (bends[2 * i + 1] - y) ** 2 < slack * slack) return paths[i];
     }
     const path = this.bend(cell, x, y);
-    if (built.push({ x, y, path }) > KEPT) built.shift();
+    bends.push(x, y);
+    if (paths.push(path) > KEPT) {
+      paths.shift();
+      bends.splice(0, 2);
+    }
     return path;
   }
 

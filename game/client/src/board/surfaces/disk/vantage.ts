@@ -18,7 +18,8 @@ const LEAST_SEARCH = 5.6;
 const SAME_CENTRE = 0.01;
 /** A point further out than this is nowhere near any cell whose site is in the octagon. */
 const NEAR_OCTAGON = Math.tanh((CORNER_DISTANCE + 1) / 2);
-const POINTS_PER_SIDE = 10;
+/** Where a side is drawn through. Klein coordinates crowd its ends together, so most are there. */
+const SHARES = Array.from({ length: 10 }, (_, point) => (1 - Math.cos((Math.PI * point) / 10)) / 2);
 
 /** The hyperbolic plane as seen from one point of the double torus, which is at the disk's centre. */
 export class Vantage {
@@ -85,24 +86,30 @@ export class Vantage {
     let corners: Pair[] = [-1, 1, 1, -1].map((x, i) => [x, i < 2 ? -1 : 1]);
     for (const octagon of this.surroundings.slice(1)) {
       const [x, y] = apply(octagon, ...this.centre);
-      const beyond = corners.map((corner) => corner[0] * x + corner[1] * y - x * x - y * y);
-      if (beyond.every((reach) => reach <= 0)) continue;
-      corners = corners.flatMap((p, i, all): Pair[] => {
-        const next = (i + 1) % all.length;
-        const kept = beyond[i] <= 0 ? [p] : [];
-        if (beyond[i] <= 0 === beyond[next] <= 0) return kept;
-        const [q, share] = [all[next], beyond[i] / (beyond[i] - beyond[next])];
-        return [...kept, [p[0] + (q[0] - p[0]) * share, p[1] + (q[1] - p[1]) * share]];
-      });
+      corners = cut(corners, x, y);
     }
-    return corners.flatMap((corner, i) =>
-      Array.from({ length: POINTS_PER_SIDE }, (_, point) => {
-        // Klein coordinates crowd a side's ends together, so that is where points are wanted.
-        const share = (1 - Math.cos((Math.PI * point) / POINTS_PER_SIDE)) / 2;
-        return along(corner, corners[(i + 1) % corners.length], share);
-      }),
-    );
+    const edge: Pair[] = [];
+    corners.forEach((corner, i) => {
+      const next = corners[(i + 1) % corners.length];
+      for (const share of SHARES) edge.push(along(corner, next, share));
+    });
+    return edge;
   }
+}
+
+/** What is left of a convex polygon on the centre's side of the line k · p = |p|². */
+function cut(corners: readonly Pair[], x: number, y: number): Pair[] {
+  const beyond = (corner: Pair) => (corner[0] - x) * x + (corner[1] - y) * y;
+  const kept: Pair[] = [];
+  for (let i = 0; i < corners.length; i++) {
+    const p = corners[i];
+    const q = corners[(i + 1) % corners.length];
+    if (beyond(p) <= 0) kept.push(p);
+    if (beyond(p) <= 0 === beyond(q) <= 0) continue;
+    const share = beyond(p) / (beyond(p) - beyond(q));
+    kept.push([p[0] + (q[0] - p[0]) * share, p[1] + (q[1] - p[1]) * share]);
+  }
+  return kept;
 }
 
 /** The isometry that takes a point of the board to the disk's centre, and then turns the picture. */
