@@ -3,6 +3,9 @@ import { INK, type Palette } from "./palette.ts";
 /** Numbers are glyphs too: on their own, or plus `LIT` for the ink of a lit tile. */
 export const Glyph = { FLAG: -1, MINE: -2, PALE_MINE: -3, CROSS: -4, TICK: -5, LIT: 100 } as const;
 
+/** In cell radii: half the side of a glyph's picture. */
+export const GLYPH_RADIUS = 0.76;
+
 /** Shapes on a 24 by 24 grid, as a filled part and a stroked part. */
 const MINE = [
   "M12 6.4a5.6 5.6 0 100 11.2 5.6 5.6 0 000-11.2M10.2 8.8a1.4 1.4 0 110 2.8 1.4 1.4 0 010-2.8",

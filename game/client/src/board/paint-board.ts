@@ -34,7 +34,10 @@ export function paintBoard(
   );
   brush.begin(devicePixelRatio, camera.unit, palette);
   const look = viewOf(surface);
-  look.paintGround(brush, area, camera, palette, () => paintTiles(brush, visible, scene, palette));
+  const numbers = look.paintNumbers?.bind(look, brush, camera, scene, palette);
+  look.paintGround(brush, area, camera, palette, () =>
+    paintTiles(brush, visible, scene, palette, numbers),
+  );
   if (look.ringsNeighbours) paintCounted(brush, camera, scene, palette);
   paintPointers(brush, camera, scene, palette);
   if (withReticle) paintReticle(brush, camera, surface.neighbours, scene, palette);

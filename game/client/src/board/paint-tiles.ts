@@ -7,24 +7,42 @@ import { Mark, type Scene } from "./scene.ts";
 /** The edge of a tile that is drawn smaller than this would be too thin to see. */
 const SMALLEST_WITH_EDGE = 0.5;
 
-/** Paints from the surface up: open cells, then the edges of hidden ones, then their faces. */
+/** The glyph on an open cell; 0 if it has none, or is hidden. */
+export function numberOn(cell: number, { field, marks }: Scene): number {
+  if (!field?.open[cell]) return 0;
+  return field.numbers[cell] + (marks[cell] === Mark.LIT ? Glyph.LIT : 0);
+}
+
+/**
+ * Paints from the surface up: open cells and their numbers, then the edges of hidden ones, their
+ * faces and their signs. `paintNumbers` is for a view that has a quicker way than tile by tile.
+ */
 export function paintTiles(
   brush: Brush,
   tiles: readonly Tile[],
   scene: Scene,
   palette: Palette,
+  paintNumbers?: () => void,
 ): void {
-  const { field } = scene;
-  const pressed = pressedCells(scene);
+  const { field, marks } = scene;
   const open: Tile[] = [];
   const hidden: Tile[] = [];
   for (const tile of tiles) (field?.open[tile.cell] ? open : hidden).push(tile);
+  const rampOf = (cell: number) =>
+    marks[cell] === Mark.LIT ? palette.lit : field?.numbers[cell] ? palette.open : palette.blank;
+  brush.fillAll(open, (tile) => shade(rampOf(tile.cell), tile.light));
+  if (paintNumbers) paintNumbers();
+  else {
+    for (const tile of open) {
+      const number = numberOn(tile.cell, scene);
+      if (number) brush.glyph(tile, number);
+    }
+  }
   const edgeOf = (tile: Tile) =>
     shade(materialOf(tile.cell, scene, palette).side, tile.light * 0.7);
-  if (field) paintOpen(brush, open, field.numbers, scene, palette);
   const edged = hidden.filter((tile) => tile.size > SMALLEST_WITH_EDGE);
-  brush.fillAll(edged, edgeOf, -0.5, 0.99);
-  for (const tile of hidden) paintFace(brush, tile, pressed.includes(tile.cell), scene, palette);
+  brush.fillAll(edged, edgeOf, () => -0.5, 0.99);
+  paintFaces(brush, hidden, scene, palette);
   for (const tile of open) {
     const progress = scene.opening(tile.cell);
     if (progress < 1) paintLeaving(brush, tile, progress, palette);
@@ -36,23 +54,6 @@ function pressedCells({ press, field }: Scene): readonly number[] {
   if (!press) return [];
   if (!field?.open[press.cell]) return [press.cell];
   return field.neighbours[press.cell].filter((cell) => !field.flagged[cell]);
-}
-
-function paintOpen(
-  brush: Brush,
-  tiles: readonly Tile[],
-  numbers: ArrayLike<number>,
-  { marks }: Scene,
-  palette: Palette,
-): void {
-  const rampOf = (cell: number) =>
-    marks[cell] === Mark.LIT ? palette.lit : numbers[cell] ? palette.open : palette.blank;
-  brush.fillAll(tiles, (tile) => shade(rampOf(tile.cell), tile.light));
-  for (const tile of tiles) {
-    const number = numbers[tile.cell];
-    if (marks[tile.cell] === Mark.LIT) brush.glyph(tile, Glyph.LIT + number);
-    else if (number) brush.glyph(tile, number);
-  }
 }
 
 /** The lid of a cell that has just opened shrinks away. */
@@ -72,16 +73,25 @@ function materialOf(cell: number, scene: Scene, palette: Palette): Material {
   return marks[cell] === Mark.SAFE ? palette.safe : palette.hidden;
 }
 
-function paintFace(brush: Brush, tile: Tile, pressed: boolean, scene: Scene, palette: Palette) {
+function paintFaces(brush: Brush, tiles: readonly Tile[], scene: Scene, palette: Palette): void {
+  const pressed = pressedCells(scene);
+  const won = scene.field?.state === "won";
+  const cheerOf = (cell: number) =>
+    won ? Math.sin(Math.PI * clamp(scene.celebrating(cell), 0, 1)) : 0;
+  const liftOf = ({ cell }: Tile) => (pressed.includes(cell) ? -0.3 : 1 + 2 * cheerOf(cell));
+  const colourOf = ({ cell, light }: Tile) => {
+    const hovered = cell === scene.hovered;
+    const gleam = pressed.includes(cell) ? -0.14 : hovered ? 0.13 : 0.5 * cheerOf(cell);
+    return shade(materialOf(cell, scene, palette).top, light + gleam);
+  };
+  brush.fillAll(tiles, colourOf, liftOf, 0.975);
+  for (const tile of tiles) paintSign(brush, tile, liftOf(tile), scene);
+}
+
+function paintSign(brush: Brush, tile: Tile, lift: number, scene: Scene): void {
   const { cell } = tile;
   const { field, marks } = scene;
-  const cheer =
-    field?.state === "won" ? Math.sin(Math.PI * clamp(scene.celebrating(cell), 0, 1)) : 0;
-  const lift = pressed ? -0.3 : 1 + 2 * cheer;
-  const light = tile.light + (pressed ? -0.14 : cell === scene.hovered ? 0.13 : 0.5 * cheer);
-  brush.fill(tile, shade(materialOf(cell, scene, palette).top, light), lift, 0.975);
   if (!field) return;
-
   const lost = field.state === "lost";
   if (field.state === "won") {
     if (field.flagged[cell] || scene.celebrating(cell) > 0) brush.glyph(tile, Glyph.FLAG, lift);

@@ -41,7 +41,7 @@ export class BoardView {
   /** Null leaves the board to be looked at only. */
   input: BoardInput | null = null;
   private shown: Shown | null = null;
-  private readonly brush: Brush;
+  private brush: Brush;
   private readonly gestures: Gestures;
   private readonly motion = new Motion();
   private readonly farMarker = new FarMarker((cell) => this.lookAt(cell));
@@ -71,7 +71,10 @@ export class BoardView {
     observer.observe(opening);
     this.followPixelDensity();
     onThemeChange(() => this.redraw());
-    this.canvas.addEventListener("contextrestored", () => this.redraw());
+    this.canvas.addEventListener("contextrestored", () => {
+      this.brush = new Brush(context); // the old one's pictures were lost with the context
+      this.redraw();
+    });
   }
 
   get facing(): number {

@@ -2,12 +2,15 @@ import type { Game } from "../../engine/catalog.ts";
 import type { Brush } from "../brush.ts";
 import type { Area, Camera } from "../camera.ts";
 import type { Palette } from "../palette.ts";
+import type { Scene } from "../scene.ts";
 
 /** How one kind of surface is shown and played. */
 export interface SurfaceView<Surface> {
   camera(surface: Surface): Camera;
   /** Paints what the tiles lie on, and calls `tiles` to paint them within its edge. */
   paintGround(brush: Brush, area: Area, camera: Camera, palette: Palette, tiles: () => void): void;
+  /** Paints the numbers of all open tiles, if there is a quicker way than tile by tile. */
+  paintNumbers?(brush: Brush, camera: Camera, scene: Scene, palette: Palette): void;
   /** Paints last of all, over the rings too. A board is `fresh` until its first dig. */
   paintOver?(brush: Brush, camera: Camera, palette: Palette, fresh: boolean): void;
   /** Rings the cells that a hovered number counts, where their shapes do not make it plain. */

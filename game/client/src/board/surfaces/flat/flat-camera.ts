@@ -18,6 +18,11 @@ import { Curtain } from "../repeating/curtain.ts";
 /** A way across the board: along its length, which is its width w, and across it. */
 type Offset = [along: number, across: number];
 
+/** One appearance of the board's rectangle: its centre on the canvas, and -1 if it is mirrored. */
+export interface Repeat extends Point {
+  hand: number;
+}
+
 /** The share of its area that one whole board fills, if that leaves its cells a good size. */
 const FILL = 0.94;
 /** Radii of a cell, in CSS pixels. */
@@ -44,7 +49,7 @@ export class FlatCamera implements Camera {
   area: Area = { x: 0, y: 0, width: 1, height: 1 };
   curtain = new Curtain(this.area, this.area);
   /** On a tall screen the board's length runs down it. */
-  private turned = false;
+  turned = false;
   /** The point of the board in the middle of the view. */
   private x: number;
   private y = 0.5;
@@ -52,6 +57,8 @@ export class FlatCamera implements Camera {
   private mirror = 1;
   /** The cell that a glide is bringing to the middle, and the way that is left to go. */
   private destination: { cell: number; way: Offset } | null = null;
+  /** How much to scale the glyph of each cell. */
+  readonly roominess: readonly number[];
   private readonly copies: Copies;
   /** A typical cell's radius on the board, and how far each one's furthest corner is in those. */
   private readonly cellRadius: number;
@@ -68,9 +75,10 @@ export class FlatCamera implements Camera {
       ),
     );
     this.reaches = shapes.map((shape) => Math.max(...shape.map((point) => Math.hypot(...point))));
+    this.roominess = shapes.map(roominessOf);
     this.copies = new Copies(
       shapes.map((shape) => roundedPolygon(shape, 0.2)),
-      shapes.map(roominessOf),
+      this.roominess,
     );
   }
 
@@ -116,12 +124,7 @@ export class FlatCamera implements Camera {
   project(): void {
     const { copies, unit, side } = this;
     const { sites, cells, width, flips } = this.flat;
-    const { shown } = this.curtain;
-    const [from, to] = [shown, { x: shown.x + shown.width, y: shown.y + shown.height }].map(
-      (corner) => this.offsetOf(corner),
-    );
-    const [left, right] = [Math.min(from[0], to[0]), Math.max(from[0], to[0])];
-    const [top, bottom] = [Math.min(from[1], to[1]), Math.max(from[1], to[1])];
+    const { left, right, top, bottom } = this.bounds;
     copies.clear();
     for (let cell = 0; cell < cells; cell++) {
       const reach = this.reaches[cell] * this.cellRadius;
@@ -135,6 +138,30 @@ export class FlatCamera implements Camera {
         }
       }
     }
+  }
+
+  /** Every appearance of the rectangle that comes within a cell's radius of being shown. */
+  repeats(): Repeat[] {
+    const { width, flips } = this.flat;
+    const { left, right, top, bottom } = this.bounds;
+    const middle = middleOf(this.area);
+    const [x, y] = [width / 2 - this.x, 0.5 - this.y * this.mirror];
+    const [reachX, reachY] = [width / 2 + this.cellRadius, 0.5 + this.cellRadius];
+    const repeats: Repeat[] = [];
+    for (let a = Math.ceil((left - reachX - x) / width); x + a * width < right + reachX; a++) {
+      const hand = (flips && a & 1 ? -1 : 1) * this.mirror;
+      for (let b = Math.ceil(top - reachY - y); y + b < bottom + reachY; b++) {
+        const way = this.toScreen(x + a * width, y + b);
+        repeats.push({ x: middle.x + way.x, y: middle.y + way.y, hand });
+      }
+    }
+    return repeats;
+  }
+
+  /** The way from the centre of a repeat to a cell's site in it, in CSS pixels. */
+  siteIn(hand: number, cell: number): Point {
+    const { sites, width } = this.flat;
+    return this.toScreen(sites[2 * cell] - width / 2, hand * (sites[2 * cell + 1] - 0.5));
   }
 
   tilesOf(cell: number): readonly Tile[] {
@@ -211,6 +238,15 @@ export class FlatCamera implements Camera {
   private offsetOf({ x, y }: Point): Offset {
     const middle = middleOf(this.area);
     return this.fromScreen(x - middle.x, y - middle.y);
+  }
+
+  /** The part of the plane that is shown, as offsets from the middle. */
+  private get bounds() {
+    const { shown } = this.curtain;
+    const from = this.offsetOf(shown);
+    const to = this.offsetOf({ x: shown.x + shown.width, y: shown.y + shown.height });
+    const [left, right] = [Math.min(from[0], to[0]), Math.max(from[0], to[0])];
+    return { left, right, top: Math.min(from[1], to[1]), bottom: Math.max(from[1], to[1]) };
   }
 
   /** The rectangle's short side, in CSS pixels. */

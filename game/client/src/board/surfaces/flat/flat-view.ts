@@ -6,12 +6,14 @@ import { paintArrows, paintLabel, paintWhole } from "../repeating/whole.ts";
 import { sphere } from "../sphere.ts";
 import type { Controls, SurfaceView } from "../surface-view.ts";
 import { FlatCamera } from "./flat-camera.ts";
+import { paintNumbers } from "./numbers.ts";
 
 /** The view of a surface that is a rectangle with its sides joined. */
 export function flatView(words: Pick<Controls, "drag" | "repeats">): SurfaceView<Flat<string>> {
   return {
     camera: (surface) => new FlatCamera(surface),
     paintGround,
+    paintNumbers,
     paintOver,
     ringsNeighbours: true,
     controls: { ...sphere.controls, ...words },
