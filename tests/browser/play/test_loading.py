@@ -41,6 +41,10 @@ def test_a_surface_that_fails_to_load_says_so_and_a_retry_brings_it(new_page, ba
     assert player.stored("practice") == SAVED["orbview.orb.practice.v1"]
 
     lose_files(page, "klein")
+    page.goto(f"{bare_site.url}/daily/?date=2024-06-06")
+    expect(player.card).to_contain_text("The board could not be loaded")
+    expect(player.card).to_contain_text("on a Klein bottle")
+    expect(player.card).not_to_contain_text("sphere")
     answer_with_score(page, play("klein-pure-200-36").record())
     page.goto(f"{bare_site.url}/replay/?uri=any")
     expect(page.get_by_role("heading", name="The board could not be loaded")).to_be_visible()

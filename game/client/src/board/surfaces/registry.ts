@@ -20,6 +20,8 @@ export async function loadView({ surface }: Pick<Game, "surface">): Promise<void
   await VIEWS[surface].load();
 }
 
+export const isViewLoaded = ({ surface }: Game) => VIEWS[surface].ready !== undefined;
+
 /** Follows `loadView`. */
 export const viewOf = (surface: Surface): SurfaceView<Surface> => VIEWS[surface.kind].get();
 

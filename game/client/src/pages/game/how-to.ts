@@ -1,4 +1,4 @@
-import { controlsOf } from "../../board/surfaces/registry.ts";
+import { controlsOf, isViewLoaded } from "../../board/surfaces/registry.ts";
 import { type Game, hasHardGames } from "../../engine/catalog.ts";
 import { sizesOf } from "../../engine/families.ts";
 import { term } from "../../panels/glossary.ts";
@@ -21,7 +21,7 @@ export function gestureList(game: Game, tapDigs: boolean, digsFirst = true): HTM
     line(tap, `to ${tapDoes}${digsFirst && !tapDigs ? " (the first one digs)" : ""}.`),
     line(hold, `to ${holdDoes}.`),
     line(`${tap} a number`, "that has all its flags to dig round it."),
-    line("Drag", `${drag}; ${zoom} zooms.`),
+    isViewLoaded(game) && line("Drag", `${drag}; ${zoom} zooms.`),
     repeats && line(...repeats),
   );
 }
