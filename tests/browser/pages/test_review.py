@@ -60,7 +60,8 @@ def test_a_stored_history_is_charted_reviewed_exported_and_cleared(new_page, bar
     rows = page.locator(".recent li")
     expect(rows).to_contain_text(["1:16.78Daily", "Race", "hint", "Lost", "no replay"])
     expect(page.locator(".figures dd")).to_have_text(["2", "50%", "50%", "0.82"])
-    expect(page.locator(".chart:visible .line")).to_have_count(1)  # one win is no trend in pace
+    expect(page.locator(".chart:visible .line")).to_have_count(1)
+    expect(page.locator(".trends")).to_contain_text("It is charted from your second win.")
     expect(page.get_by_role("status")).to_have_text("Left out as damaged: 1 game.")
 
     page.get_by_label("Board", exact=True).select_option("daily")
@@ -83,6 +84,10 @@ def test_a_stored_history_is_charted_reviewed_exported_and_cleared(new_page, bar
     press(page, "Clear history")
     press(page, "Keep")
     expect(rows).to_have_count(5)
+    win = HISTORY[f"orbview.history.summary.{DROPPED}.v1"]
+    again = {f"orbview.history.summary.{DROPPED[:-1]}2.v1": win | {"endedAt": win["endedAt"] + 1}}
+    plant(page.context.new_page(), bare_site.url, again)
+    expect(page.locator(".chart:visible .line")).to_have_count(2)
     press(page, "Clear history")
     press(page, "Clear")
     expect(page.get_by_role("heading")).to_have_text("No games yet")

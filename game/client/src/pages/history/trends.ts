@@ -94,12 +94,13 @@ export class Trends {
       const title = `${pace.toFixed(2)} 3BV/s, ${boardOf(game)}, ${formatDate(game.endedAt)}`;
       return { at: game.endedAt, value: 100 * pace, title, href: reviewAddress(game.id) };
     });
-    element.hidden = wins.length < FEWEST_CHARTED;
+    const charted = wins.length < FEWEST_CHARTED ? [] : wins;
+    element.hidden = games.length < FEWEST_CHARTED;
     setText(title, "Pace");
     const meaning = `3BV a second. A dot is a win, and the line is the median of the last ${WINDOW}.`;
     const note = mixed ? " Boards differ, so choose one to compare like with like." : "";
-    setText(caption, meaning + note);
-    const [dots, evenly] = [wins.slice(-MOST_DOTS), wins.map(({ at }) => at)];
-    plot.plot({ dots, line: trend(wins, median), evenly, unit: null, nameLevel: hundredths });
+    setText(caption, charted.length > 0 ? meaning + note : "It is charted from your second win.");
+    const [dots, evenly] = [charted.slice(-MOST_DOTS), charted.map(({ at }) => at)];
+    plot.plot({ dots, line: trend(charted, median), evenly, unit: null, nameLevel: hundredths });
   }
 }
