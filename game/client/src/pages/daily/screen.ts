@@ -246,7 +246,9 @@ export class DailyScreen implements DayListener, PlayListener, ResultCommands {
     const atRest = area.session || result?.local ? "over" : "none";
     this.main.dataset.board = this.isPlaying ? "playing" : atRest;
     if (this.explaining) {
-      show("how-to", [tapDigs, table !== null], () => howToCard(game, tapDigs, () => this.closeHowTo()));
+      show("how-to", [tapDigs, table !== null], () =>
+        howToCard(game, tapDigs, () => this.closeHowTo()),
+      );
     } else if ("future" in asked) {
       show("start", [asked, today], () => futureCard(asked.future, today));
     } else if ("ancient" in asked) {
