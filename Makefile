@@ -19,7 +19,7 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --generate-hashes --python-ver
 
 # The locked packages have wheels for these Pythons. numba has none for 3.14 on an Intel Mac.
 NEWEST := $(if $(filter Darwin-x86_64,$(shell uname -s)-$(shell uname -m)),13,14)
-PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+PYTHON ?= $(shell for python in $(TRY_PYTHON) python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, $(NEWEST)))' \
 	2>/dev/null && echo $$python && break; done)
 
