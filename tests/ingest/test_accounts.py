@@ -8,6 +8,8 @@ from devnet.waiting import eventually
 from indexer import clock
 from tests.support.ingesting import READING, at_rest, reaches_state
 
+pytestmark = pytest.mark.usefixtures("short_rests")
+
 
 @pytest.fixture
 def alice(fake_network):

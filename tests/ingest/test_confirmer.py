@@ -11,6 +11,8 @@ from indexer.store.sync.fetch_queue import note_hosts
 from indexer.store.sync.progress import Count
 from tests.support.ingesting import READING
 
+pytestmark = pytest.mark.usefixtures("short_rests")
+
 
 @pytest.fixture
 async def alice(service, fake_network):

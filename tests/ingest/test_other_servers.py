@@ -18,6 +18,8 @@ from indexer.scores.witness import did_key_of, from_json_bytes
 from indexer.store.sync.progress import Count
 from tests.support.ingesting import READING, at_rest, reaches_state, refresh
 
+pytestmark = pytest.mark.usefixtures("short_rests")
+
 KEY = ec.generate_private_key(ec.SECP256R1())
 SPELLINGS = {
     "numbers": list,

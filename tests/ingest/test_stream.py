@@ -4,6 +4,7 @@ import asyncio
 import threading
 
 import orjson
+import pytest
 
 from devnet.loopback import answer
 from devnet.seeding import orb_score
@@ -14,6 +15,8 @@ from indexer.scores.syntax import tid_at
 from indexer.store.sync import scores as score_writer
 from indexer.store.sync.progress import Count, save_progress
 from tests.support.ingesting import READING
+
+pytestmark = pytest.mark.usefixtures("short_rests")
 
 
 async def known_player(service, network, **settings):
