@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from indexer.scores.fingerprint import fingerprint
 from indexer.scores.manifest import Manifest
 from indexer.scores.record import NotAScore, Score, parse_score
 from indexer.scores.verdict import Flag, Observation, Reason, Trust, Verdict
@@ -78,14 +77,20 @@ class Checkers:
         self.all = checkers
 
     def find(self, site: str, game: str | None) -> Checker | None:
-        return next((checker for checker in self.all if checker.takes(site, game or "")), None)
+        for checker in self.all:
+            if checker.takes(site, game or ""):
+                return checker
+        return None
 
     def vouched_by(self, site: str, game: str, trust: int) -> str | None:
         """Where no checker takes a game, only its site's own key makes a score witnessed."""
         return site if trust == Trust.WITNESSED and not self.find(site, game) else None
 
     def rules_of(self, site: str) -> SiteRules | None:
-        return next(filter(None, (checker.rules_of(site) for checker in self.all)), None)
+        for checker in self.all:
+            if rules := checker.rules_of(site):
+                return rules
+        return None
 
     def parse(self, record: object) -> Score:
         """Raises `NotAScore` if the record breaks a rule of the collection or of its site."""
@@ -97,10 +102,6 @@ class Checkers:
     def cost(self, site: str, game: str) -> float:
         checker = self.find(site, game)
         return checker.cost(site, game) if checker else 0
-
-    def fingerprint(self, score: Score) -> str:
-        checker = self.find(score.site, score.game)
-        return checker.fingerprint(score) if checker else fingerprint(score)
 
     def judge(
         self,

@@ -109,7 +109,7 @@ class Manifest:
         higher = score.higher_is_better
         if not score.names_direction and rules.higher_is_better is not None:
             higher = rules.higher_is_better
-        return replace(score, unit=score.unit or rules.unit, higher_is_better=higher)
+        return score._replace(unit=score.unit or rules.unit, higher_is_better=higher)
 
     def judge_unsigned(self, score: Score) -> Verdict:
         """Cheap enough to be given as the score is stored."""

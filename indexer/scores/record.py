@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import regex
@@ -33,8 +32,7 @@ class LeaderboardKey(NamedTuple):
         return self.site, self.game
 
 
-@dataclass(frozen=True, slots=True)
-class Score:
+class Score(NamedTuple):
     site: str
     game: str | None
     unit: str | None
@@ -52,7 +50,7 @@ class Score:
 
 def parse_score(record: object) -> Score:
     """Read a record decoded from JSON, or raise `NotAScore`. Unknown fields are fine."""
-    if not isinstance(record, Mapping):
+    if not isinstance(record, dict):
         raise NotAScore("the record is not a readable JSON object")
     if record.get("$type", COLLECTION) != COLLECTION:
         raise NotAScore(f"$type is not {COLLECTION}")

@@ -1,18 +1,20 @@
 """ATProto's string formats."""
 
 import re
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
-from indexer.clock import DAY, MINUTE, SECOND
+from indexer.clock import DAY
 
 COLLECTION = "com.minomobi.lab.score"
 
 _TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_DAYS_IN_400_YEARS = 146_097
+_MICROSECOND = timedelta(microseconds=1)
+_400_YEARS = 146_097 * DAY  # after which the calendar repeats
+_YEAR_ZERO = (datetime(400, 1, 1, tzinfo=UTC) - _EPOCH) // _MICROSECOND - _400_YEARS
 _DATETIME = re.compile(
-    r"(\d{4})-(\d\d)-(\d\d)T([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(?:\.(\d+))?"
-    r"(?:Z|(?!-00:00)([+-])([01]\d|2[0-3]):([0-5]\d))",
+    r"\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?"
+    r"(?:Z|(?!-00:00)[+-](?:[01]\d|2[0-3]):[0-5]\d)",
     re.ASCII,
 )
 
@@ -90,26 +92,16 @@ def split_score_uri(uri: str) -> tuple[str, str] | None:
 
 def parse_datetime(text: str) -> int | None:
     """Unix microseconds, or None. The SDK's check is not used: it refuses the year 0000."""
-    match = _DATETIME.fullmatch(text)
-    if match is None:
+    if not _DATETIME.fullmatch(text):
         return None
-    year, month, day, hour, minute, second = map(int, match.groups()[:6])
-    fraction, sign, zone_hours, zone_minutes = match.groups()[6:]
-    # The calendar repeats every 400 years, which brings any year within `date`'s range.
-    cycles, year = divmod(year, 400)
+    shift = 0
+    if text.startswith("0000"):  # Python has no such year either
+        text, shift = "0400" + text[4:], _400_YEARS
     try:
-        days = date(year + 400, month, day).toordinal() + (cycles - 1) * _DAYS_IN_400_YEARS
+        time = (datetime.fromisoformat(text) - _EPOCH) // _MICROSECOND - shift
     except ValueError:
         return None
-    time = (days - _EPOCH.toordinal()) * DAY + (hour * 3600 + minute * 60 + second) * SECOND
-    if fraction:
-        time += int(fraction[:6].ljust(6, "0"))
-    if sign:
-        time -= int(sign + "1") * (int(zone_hours) * 60 + int(zone_minutes)) * MINUTE
     return time if time >= _YEAR_ZERO else None
-
-
-_YEAR_ZERO = (date(400, 1, 1).toordinal() - _DAYS_IN_400_YEARS - _EPOCH.toordinal()) * DAY
 
 
 def format_datetime(time: int) -> str:

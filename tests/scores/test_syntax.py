@@ -39,6 +39,22 @@ def test_a_datetime_is_read_as_python_reads_it(moment, minutes):
     assert syntax.parse_datetime(moment.isoformat()) == since_epoch // timedelta(microseconds=1)
 
 
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("0000-01-01T00:00:00Z", -62_167_219_200_000_000),
+        ("0000-01-01T00:00:00+00:01", None),
+        ("0000-02-29T00:00:00Z", -62_162_121_600_000_000),
+        ("0001-01-01T00:00:00+01:00", -62_135_600_400_000_000),
+        ("1900-02-29T00:00:00Z", None),
+        ("1970-01-01T00:00:00.0000019999Z", 1),
+        ("9999-12-31T23:59:59-01:00", 253_402_304_399_000_000),
+    ],
+)
+def test_a_datetime_is_read_to_the_ends_of_the_calendar(text, time):
+    assert syntax.parse_datetime(text) == time
+
+
 @given(st.integers(0, 2**53 - 1), st.integers(0, 2**53 - 1))
 def test_tids_sort_as_their_times(one, other):
     assert syntax.is_tid(syntax.tid_at(one))

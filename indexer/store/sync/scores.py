@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import orjson
@@ -35,11 +34,10 @@ MAX_SCORES_PER_PLAYER = 50_000
 # Of the daily's leaderboards, those of days that have begun are free and do not count.
 MAX_LEADERBOARDS_PER_PLAYER = 1_000
 _COMPARED_BYTES = 4 * 1024 * 1024  # of stored records in memory at once
-_NO_TIMES = dict.fromkeys(PostTimes._fields)
+_PENDING = Verdict(Trust.CLAIMED, Reason.PENDING)
 
 
-@dataclass(frozen=True, slots=True)
-class Published:
+class Published(NamedTuple):
     """A valid score, ready to store. Made before the transaction, to keep that short."""
 
     cid: str
@@ -49,22 +47,13 @@ class Published:
     checker: str | None  # the name of the one that takes its game
     has_replay: bool
     signed: bool
+    daily: bool  # as its site's rules say
     # False for a site outside ORBVIEW_SITES. Such a score is not added, but one that we already
     # hold is kept up to date: its first-seen time and approval could not be read again.
     wanted: bool = True
-    daily: bool = False  # as its site's rules say
-
-    @classmethod
-    def of(
-        cls, cid: str, record: Any, score: Score, fingerprint: str, checker: str | None
-    ) -> "Published":
-        replay = record.get("replay")
-        has_replay = isinstance(replay, Mapping) and replay.get("version") == 1
-        signed = "signatures" in record
-        return cls(cid, score, _encode(record), fingerprint, checker, has_replay, signed)
 
 
-def _encode(record: object) -> bytes:
+def encode_record(record: object) -> bytes:
     try:
         # Copied, because orjson's own result keeps a buffer of many times its length.
         return bytes(memoryview(orjson.dumps(record)))
@@ -213,8 +202,7 @@ async def put_scores(change: Change, puts: list[Put], *, streamed: bool) -> None
             daily=put.published.daily,
         )
         change.move(put.replaces, entry)
-        posted = times[put.uri]._asdict() if entry.daily else _NO_TIMES
-        rows.append({**_row(put, entry, change.now, streamed, stamp_of(manifest)), **posted})
+        rows.append(_row(put, entry, change.now, streamed, stamp_of(manifest), times.get(put.uri)))
         if verdict.reason is Reason.PENDING:
             queued.add(put.did)
     await append(change.conn, scores, rows)
@@ -226,17 +214,16 @@ def _complete(put: Put, manifests: Mapping[str, Manifest]) -> Put:
     published = put.published
     if published.checker or not (manifest := manifests.get(published.score.site)):
         return put
-    return put._replace(published=replace(published, score=manifest.complete(published.score)))
+    return put._replace(published=published._replace(score=manifest.complete(published.score)))
 
 
 def _first_verdict(published: Published, manifest: Manifest | None) -> Verdict:
     """A manifest's bounds hold from the start, so that 999,999 never leads while it is pending."""
-    pending = Verdict(Trust.CLAIMED, Reason.PENDING)
     if manifest is None:
-        return pending if published.checker else Verdict(Trust.CLAIMED, Reason.NO_CHECKER)
+        return _PENDING if published.checker else Verdict(Trust.CLAIMED, Reason.NO_CHECKER)
     verdict = manifest.judge_unsigned(published.score)
     may_rise = published.signed and manifest.keys and verdict.trust is not Trust.REJECTED
-    return pending if may_rise else verdict
+    return _PENDING if may_rise else verdict
 
 
 async def give_turns(change: Change, dids: Collection[str]) -> None:
@@ -263,7 +250,9 @@ def _leaderboard_row(key: LeaderboardKey, opener: Published | None) -> Row:
     return key._asdict() | {"checker": checker, "daily": daily, "game_order": game_order(key.game)}
 
 
-def _row(put: Put, entry: Entry, now: int, streamed: bool, stamp: str | None) -> Row:
+def _row(
+    put: Put, entry: Entry, now: int, streamed: bool, stamp: str | None, posted: PostTimes | None
+) -> Row:
     queued = entry.reason is Reason.PENDING
     published, score = put.published, put.published.score
     matures = score.created - CLOCK_SLACK
@@ -291,6 +280,9 @@ def _row(put: Put, entry: Entry, now: int, streamed: bool, stamp: str | None) ->
         "reason": entry.reason,
         "verifier": None if queued else stamp,
         "queued_at": now if queued else None,
+        "posted_after": posted and posted.posted_after,
+        "posted_by": posted and posted.posted_by,
+        "claimed_at": posted and posted.claimed_at,
     }
 
 
@@ -298,16 +290,10 @@ async def _within_limits(
     change: Change, puts: list[Put], existing: Collection[LeaderboardKey]
 ) -> list[Put]:
     """Without the scores that would take a player past a limit. Those are counted."""
-    query = select(scores.c.did, func.count(), func.count(scores.c.leaderboard_id.distinct()))
-    theirs = one_of(change.conn, scores.c.did, {put.did for put in puts})
-    held: Counter[str] = Counter()
-    entered: Counter[str] = Counter()
-    for did, *counts in await change.conn.execute(query.where(theirs).group_by(scores.c.did)):
-        held[did], entered[did] = counts
-    more = Counter(put.did for put in puts)
-    near = [did for did in entered if entered[did] + more[did] > MAX_LEADERBOARDS_PER_PLAYER]
-    entered.subtract(await _count_days(change, near))
     today = latest_today(change.now)
+    held = await _count_scores(change, {put.did for put in puts})
+    opening = {put.did for put in puts if put.published.score.leaderboard not in existing}
+    entered = await _count_leaderboards(change, opening)
     kept, opened = [], set(existing)
     for put in puts:
         key = put.published.score.leaderboard
@@ -329,16 +315,21 @@ async def _within_limits(
     return kept
 
 
-async def _count_days(change: Change, dids: Collection[str]) -> dict[str, int]:
-    """On how many days that have begun each of these players has a score."""
+async def _count_scores(change: Change, dids: Collection[str]) -> Counter[str]:
+    query = select(scores.c.did, func.count()).where(one_of(change.conn, scores.c.did, dids))
+    return Counter(await fetch_dict(change.conn, query.group_by(scores.c.did)))
+
+
+async def _count_leaderboards(change: Change, dids: Collection[str]) -> Counter[str]:
+    """On how many each of these players has a score, without the days that have begun."""
     if not dids:
-        return {}
+        return Counter()
     query = (
         select(scores.c.did, func.count(scores.c.leaderboard_id.distinct()))
         .select_from(SCORES_WITH_LEADERBOARDS)
-        .where(one_of(change.conn, scores.c.did, dids), has_begun(change.now))
+        .where(one_of(change.conn, scores.c.did, dids), ~has_begun(change.now))
     )
-    return await fetch_dict(change.conn, query.group_by(scores.c.did))
+    return Counter(await fetch_dict(change.conn, query.group_by(scores.c.did)))
 
 
 async def find_leaderboards(
