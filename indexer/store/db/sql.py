@@ -5,7 +5,17 @@ from operator import itemgetter
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Executable, Select, Table, any_, bindparam, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    ScalarSelect,
+    Select,
+    Table,
+    any_,
+    bindparam,
+    func,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -33,6 +43,11 @@ def among(
     if is_postgres(conn):
         return column == any_(func.array(query.scalar_subquery()))
     return column.in_(query)
+
+
+def earliest(due: ColumnElement[int], *where: ColumnElement[bool]) -> ScalarSelect[int]:
+    """The lowest value of a column, read from its index of the rows where it is not null."""
+    return select(func.min(due)).where(due.is_not(None), *where).scalar_subquery()
 
 
 async def fetch_dict(conn: AsyncConnection, query: Executable) -> dict[Any, Any]:

@@ -1,23 +1,23 @@
 """What time does to the rolling periods: old bests leave them, and scores dated ahead join."""
 
-from sqlalchemy import BigInteger, bindparam, exists, select
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.clock import DAY
 from indexer.store.change import Change
-from indexer.store.db.sql import one_of, update_rows
+from indexer.store.db.sql import earliest, one_of, update_rows
 from indexer.store.ranking.sort_keys import CLOCK_SLACK
 from indexer.store.tables import bests, leaderboards, scores
 
 BATCH = 500
 _REDATE_BATCH = 2_000
 
-_NOW = bindparam("now", type_=BigInteger)
-_IS_DUE = select(exists().where(bests.c.expires <= _NOW) | exists().where(scores.c.matures <= _NOW))
+# Not EXISTS, for which Postgres comes to prefer a scan of the table, expecting an early match.
+_EARLIEST = select(earliest(bests.c.expires), earliest(scores.c.matures))
 
 
 async def expiry_is_due(conn: AsyncConnection, now: int) -> bool:
-    return bool(await conn.scalar(_IS_DUE, {"now": now}))
+    return any(due is not None and due <= now for due in (await conn.execute(_EARLIEST)).one())
 
 
 async def expire_bests(change: Change) -> None:

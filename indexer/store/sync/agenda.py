@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, ScalarSelect, false, func, select, true
+from sqlalchemy import false, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from indexer.store.change import Change
 from indexer.store.db.database import Database
+from indexer.store.db.sql import earliest
 from indexer.store.sync.progress import read_progress, save_progress
 from indexer.store.tables import manifests, players, progress, repos, scores
 
@@ -22,16 +23,12 @@ class RepoAgenda(NamedTuple):
     pass_at: int | None
 
 
-def _earliest(due: ColumnElement[int], *where: ColumnElement[bool]) -> ScalarSelect[int]:
-    return select(func.min(due)).where(due.is_not(None), *where).scalar_subquery()
-
-
 _AGENDA = select(
-    _earliest(repos.c.fetch_due, repos.c.urgent == true()),
-    _earliest(repos.c.fetch_due, repos.c.urgent == false()),
-    _earliest(players.c.profile_due),
-    _earliest(scores.c.confirm_due),
-    _earliest(manifests.c.fetch_due),
+    earliest(repos.c.fetch_due, repos.c.urgent == true()),
+    earliest(repos.c.fetch_due, repos.c.urgent == false()),
+    earliest(players.c.profile_due),
+    earliest(scores.c.confirm_due),
+    earliest(manifests.c.fetch_due),
     progress.c.pass_at,
 )
 
