@@ -212,7 +212,8 @@ async def test_a_record_that_the_parser_chokes_on_costs_only_itself(
     sqlite_service, fake_network, monkeypatch
 ):
     alice = await known_player(sqlite_service, fake_network)
-    monkeypatch.setattr(CHECKERS, "fingerprint", lambda score: str(1 / (score.value - 2_000)))
+    checker = CHECKERS.find("orb", "pure-320-62")
+    monkeypatch.setattr(checker, "fingerprint", lambda score: str(1 / (score.value - 2_000)))
     alice.put(orb_score(2_000))
     alice.put(orb_score(20_000))
     await sqlite_service.shows([20_000])
