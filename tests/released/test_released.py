@@ -2,7 +2,8 @@
 
 Each folder is named for a schema, and is never edited. `backup.jsonl` is an unzipped
 `orbview backup` of a running service, with throwaway witness keys. `answers.json` is what that
-service then answered. A change to a stored format adds a folder.
+service then answered, and `manifests/` was its ORBVIEW_MANIFEST_DIR, if it had one. A change to a
+stored format adds a folder.
 """
 
 import asyncio
@@ -45,7 +46,8 @@ async def test_a_released_store_gives_the_same_answers(release, service, orbview
             assert narrowed(await service.get(path), answer) == answer, path
         return True
 
-    await service.start(["serve", "verify"])
+    manifests = release / "manifests"
+    await service.start(["serve", "verify"], manifest_dir=manifests if manifests.exists() else "")
     await answers_the_same()
     games = (await service.get("/api/games"))["games"]
     assert min(game["lastPlayedAt"] for game in games) > "2026", "a migration left it unset"
