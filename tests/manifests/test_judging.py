@@ -6,11 +6,12 @@ import json
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from devnet.seeding import STAMPS, orb_score, player, put
+from devnet.waiting import eventually
 from indexer.backup import open_backup, restore_backup, write_backup
 from indexer.scores.verdict import Reason, Trust, Verdict
 from indexer.scores.witness import did_key_of, sign_record
 from indexer.settings import Settings
-from indexer.store.moderation.boards import BoardChoice, hide_boards
+from indexer.store.moderation.boards import BoardChoice, hide_boards, restore_boards
 from indexer.store.moderation.decisions import hide
 from indexer.store.moderation.review import read_under_review
 from indexer.store.verification import jobs
@@ -88,12 +89,33 @@ async def test_a_record_takes_the_unit_and_direction_that_it_leaves_out_from_the
     await settles(service, {bare: UNCHECKED})
     assert await boards() == [("", False, 1), ("", True, 1), ("s", False, 1), ("s", True, 1)]
 
-    # A manifest brings no score out of a leaderboard that a moderator has hidden.
-    async with index.change() as change:
-        await hide_boards(change, BoardChoice("darts", "three", "", True), "spam")
+
+async def test_a_score_leaves_a_hidden_leaderboard_only_when_that_is_restored(service):
+    await service.start(["serve", "verify"])
+    index = service.index
+    bare = await put(index, ALICE, darts(30))
+    named = await put(index, BOB, darts(20, unit="s", higherIsBetter=False))
+    site, board = BoardChoice("darts"), BoardChoice("darts", "three", "", True)
+
+    async def decide(action, choice):
+        async with index.change() as change:
+            assert await action(change, choice, "a test")
+
+    await decide(hide_boards, board)
+    await decide(hide_boards, site)
     await supply(index, manifest(unit="s", higherIsBetter=False))
-    await settles(service, {bare: WITHIN})
-    assert await boards() == [("s", False, 3)]
+    await settles(service, {bare: WITHIN, named: WITHIN})
+    await decide(restore_boards, site)
+    await requeue_sites(index)
+    await settles(service, {})
+    assert await service.values(**BOARD) == [20]
+
+    async def are_together():
+        assert await service.values(**BOARD) == [20, 30]
+        return True
+
+    await decide(restore_boards, board)
+    await eventually(are_together)
 
 
 async def test_with_no_verifier_a_score_out_of_bounds_is_never_shown(sqlite_service):

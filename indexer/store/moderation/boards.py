@@ -11,7 +11,7 @@ from indexer.errors import UserError
 from indexer.links import BoardChoice
 from indexer.store.change import Change
 from indexer.store.moderation.log import DecisionKind, log_decision
-from indexer.store.tables import board_hides, leaderboards
+from indexer.store.tables import board_hides, leaderboards, manifests
 from indexer.text import storable
 
 _MAX_BYTES = {"site": 32, "game": 64, "unit": 32}  # as in a record
@@ -45,6 +45,10 @@ async def restore_boards(
         await change.conn.execute(board_hides.delete().where(*_is_hide_of(each)))
         await log_decision(change, action, reason, by, boards=list(each))
     await change.refresh_hidden_boards(leaderboards.c.site == boards.site)
+    if lifted:
+        # Its manifest may have chosen another leaderboard for scores that the hide held back.
+        theirs = manifests.update().where(manifests.c.site == boards.site)
+        await change.conn.execute(theirs.values(changes=manifests.c.changes + 1))
     return bool(lifted)
 
 
