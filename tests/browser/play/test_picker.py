@@ -98,6 +98,10 @@ def test_a_win_shows_a_solid_that_turns_above_its_card(new_page, bare_site, game
     player.hand.drag((x, y - 40), (x, y + 40))
     assert differ(keyed, picture(player))
 
+    page.set_viewport_size({"width": 390, "height": 664})
+    opening = page.locator(".opening").bounding_box()
+    assert picture(player).height > opening["height"] - 10, "the switch should stand beside it"
+
     press(page, "Board")
     expect(page.locator("canvas.board")).to_be_visible()
     expect(solid).to_be_hidden()
