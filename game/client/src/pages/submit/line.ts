@@ -59,7 +59,7 @@ export class Line {
   /** For a player who may take the request to another tab. Resolves true once that tab speaks. */
   async awaitOtherTab(): Promise<boolean> {
     if (this.stage !== "open") return false;
-    await this.tell("away", UNKNOWN);
+    if ((await this.tell("away", UNKNOWN)) === "overtaken") return false;
     const { at } = this;
     // A later note of this window's own means that the player has carried on here after all.
     while (at === this.at) {
