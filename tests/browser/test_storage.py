@@ -109,6 +109,14 @@ def test_a_race_that_was_left_is_resumed_against_its_own_ghost(returning):
     assert player.game.saved["race"] == left["race"]
 
 
+def test_a_try_that_was_left_still_leads_to_its_review(returning):
+    page = returning("/", read_sample("storage-try-review.json")).page
+    page.get_by_text("1 unfinished game").click()
+    page.get_by_role("button", name="Resume").click()
+    page.get_by_role("button", name="Back to the review").click()
+    page.wait_for_url("**/review/?game=3mbd35jyfonzu")
+
+
 def test_a_witnessed_time_shows_its_deadline_and_loses_its_badge_when_that_passes(returning):
     page = returning("/quarry/", {PARKED: STORAGE_V1[PARKED]}).page
     item = page.locator(".parked li")

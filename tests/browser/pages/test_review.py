@@ -52,6 +52,12 @@ def test_a_loss_is_reviewed_tried_again_as_practice_and_gone_back_to(visit):
     expect(player.card).to_contain_text("THAT WAS A MINE")
     assert len(kept(page)) == 2
 
+    press(page, "Ranks")
+    page.get_by_text("1 unfinished game").click()
+    page.get_by_role("button", name="Resume").click()
+    press(page, "Back to the review")
+    expect(moments).to_have_count(2)
+
 
 def test_a_stored_history_is_charted_reviewed_exported_and_cleared(new_page, bare_site):
     page = new_page()

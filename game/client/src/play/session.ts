@@ -19,6 +19,8 @@ export interface Deal extends Board {
   practice: boolean;
   /** Only for a try: the time of the reviewed position that it plays on from. */
   triedFrom?: number;
+  /** Only for a try: the id of the reviewed game. */
+  review?: string;
   /** Only for a race, as in its permalink. */
   race?: string;
 }

@@ -35,7 +35,7 @@ export function isSaved(site: Site, value: unknown): value is Saved {
     // Earlier releases stored one of the sphere's mesh names with a grid, where it meant nothing.
     (game.meshes.length === 1 || game.meshes.some((mesh) => mesh === value.mesh)) &&
     (value.run === null || typeof value.run === "string") &&
-    typeof (value.race ?? "") === "string" &&
+    [value.race, value.review].every((text) => typeof (text ?? "") === "string") &&
     [value.practice, value.hinted].every((flag) => typeof flag === "boolean") &&
     isBelow(LATEST_MS, value.startedAt) &&
     [value.hardTotal, value.discarded, value.triedFrom ?? 0].every((n) => isBelow(Infinity, n)) &&
@@ -66,12 +66,13 @@ export function snapshot({ deal, clock, hinted, moves, field }: Session): Saved 
 
 /** `saved` must have passed `isSaved` for this site, here and below. */
 export function dealOf(site: Site, saved: Saved): Deal {
-  const { seed, first, mines, hardTotal, discarded, run, practice, triedFrom, race } = saved;
+  const { seed, first, mines, hardTotal, discarded, run, practice, triedFrom, review, race } =
+    saved;
   const game = findGame(site, saved.game);
   if (!game) throw new Error(`${site} has no game ${saved.game}`);
   const mesh = meshOrDefault(game, saved.mesh);
   const deal = { game, seed, mesh, first, mines, hardTotal, discarded, run, practice };
-  return { ...deal, ...(isTry(saved) && { triedFrom }), ...(race && { race }) };
+  return { ...deal, ...(isTry(saved) && { triedFrom, review }), ...(race && { race }) };
 }
 
 function* movesOf({ moves }: Saved): Generator<Move> {

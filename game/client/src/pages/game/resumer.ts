@@ -146,7 +146,7 @@ export class Resumer {
     const ended = session?.over && session.deal.practice && snapshot(session);
     history.replaceState({ game: gameId ?? inHistory().game, kind: game.id, ended }, "");
     this.showList();
-    this.wayBack.update();
+    this.wayBack.update(session?.deal.review);
   }
 
   moved(session: Session): void {

@@ -14,7 +14,7 @@ export function tryAgain(reviewed: Reviewed, moment: Moment): string | undefined
   const { summary, seed, mesh, first, mines, hardTotal, surface } = reviewed;
   const { game } = summary;
   const board = { game, seed, mesh, first, mines, hardTotal, discarded: 0 };
-  const deal = { ...board, run: null, practice: true, triedFrom: moment.at };
+  const deal = { ...board, run: null, practice: true, triedFrom: moment.at, review: summary.id };
   const session = new Session(deal, surface, new Clock(Date.now() - moment.at));
   for (const move of movesBefore(reviewed, moment)) session.apply(move);
 
