@@ -63,3 +63,21 @@ def test_the_address_can_be_copied_instead(tab, example, player):
     free.goto(address)
     press(free, "Post score")
     assert game.answer()["uri"] == player.records()[0]["uri"]
+
+
+def test_cancel_does_not_deny_a_score_posted_in_a_tab_that_opened_unseen(tab, example, player):
+    game = BareGame(tab, example, sandbox=SANDBOX)
+    window = game.open(score_from(SANDBOX))
+    address = window.get_by_label("Address to copy").input_value()
+    free = tab.context.new_page()
+    free.goto(address)
+    press(free, "Post score")
+    assert game.answer()["uri"] == player.records()[0]["uri"]
+    press(window, "Cancel")
+    expect(window.locator("main")).to_contain_text("Carry on in the new tab")
+
+
+def test_cancel_in_a_sandboxed_window_reaches_the_game(tab, example, player):
+    game = BareGame(tab, example, sandbox=SANDBOX)
+    press(game.open(score_from(SANDBOX)), "Cancel")
+    assert (game.answer()["code"], player.records()) == ("cancelled", [])

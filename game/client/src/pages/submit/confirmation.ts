@@ -71,7 +71,7 @@ export class Confirmation {
 
   private render(): void {
     const account = this.switching ? undefined : currentAccount();
-    const cancel = button("Cancel", "", () => this.ending.leaveWith(this.ifGivenUp(CANCELLED)));
+    const cancel = button("Cancel", "", () => void this.ending.cancel(this.ifGivenUp(CANCELLED)));
     if (this.busy) fill(this.actions, busyButton(this.busy));
     else fill(this.actions, ...(account ? this.offer(account) : this.signInChoices()), cancel);
   }

@@ -8,6 +8,7 @@ import { el, fill } from "../../shell/dom.ts";
 import { pause } from "../../shell/time.ts";
 import type { Line } from "./line.ts";
 import { type GameRequest, keepRequest, keptRequest, wayBack } from "./request.ts";
+import { isSandboxed } from "./sandbox.ts";
 import { standingText } from "./summary.ts";
 
 const READING_MS = 1800;
@@ -48,7 +49,16 @@ export class Ending {
 
   /** Gives way to the player's new tab, or Cancel here could deny a score that was posted there. */
   async handOver(): Promise<void> {
-    if (!(await this.line.awaitOtherTab())) return;
+    if (await this.line.awaitOtherTab()) this.giveWay();
+  }
+
+  /** A sandboxed window may not have seen that tab open, and may share no storage with it. */
+  async cancel(outcome: Outcome): Promise<void> {
+    if (isSandboxed() && (await this.line.otherTabHasSpoken())) this.giveWay();
+    else this.leaveWith(outcome);
+  }
+
+  private giveWay(): void {
     this.line.hangUp();
     this.show("Carry on in the new tab", "The game will get its answer from there.");
   }

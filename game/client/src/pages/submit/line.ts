@@ -63,11 +63,15 @@ export class Line {
     const { at } = this;
     // A later note of this window's own means that the player has carried on here after all.
     while (at === this.at) {
-      const note = await useMailbox(location.origin, this.request.ask.id);
-      if (note && note.at > this.at) return true;
+      if (await this.otherTabHasSpoken()) return true;
       await pause(HEARTBEAT_MS / 2);
     }
     return false;
+  }
+
+  async otherTabHasSpoken(): Promise<boolean> {
+    const note = await useMailbox(location.origin, this.request.ask.id);
+    return (note?.at ?? 0) > this.at;
   }
 
   /** After this the line is silent. */

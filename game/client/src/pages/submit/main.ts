@@ -69,7 +69,7 @@ async function ask(request: GameRequest, line: Line, ending: Ending) {
       await ask(request, line, ending);
     });
     const cancel = button("Cancel", "quiet", () => {
-      ending.leaveWith(request.inDoubt ? UNKNOWN : CANCELLED);
+      void ending.cancel(request.inDoubt ? UNKNOWN : CANCELLED);
     });
     fill(
       main,
