@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import FloatRect, Locator, Page, expect
 
@@ -90,7 +90,10 @@ class Player:
         return "practice" if "seed=" in self.page.url else "game"
 
     def _saved(self) -> Any:
-        return self.stored(self._slot)
+        """Until the first dig, the slot may still hold a race against another ghost."""
+        saved = self.stored(self._slot)
+        ghost = parse_qsl((saved or {}).get("race", ""))
+        return saved if set(ghost) <= set(parse_qsl(urlsplit(self.page.url).query)) else None
 
     @property
     def started(self) -> bool:
