@@ -23,9 +23,8 @@ HEAD_START = MINUTE  # the stream begins this long before a backfill does
 REPLAY_WINDOW = 23 * HOUR  # hosts keep a day or more, and silently skip what is older
 HOST_SKEW = 5 * SECOND  # hosts stamp the same event a little differently
 STEADY_SECONDS = 30  # a connection that lasted this long resets the backoff
-# Taking turns lets a burst be parsed while the database works on the batch before. In much
-# shorter turns the reader falls behind the writer, whose batches are then small and cost more.
-FRAMES_A_TURN = 64
+# Short turns let a burst be parsed while the database works on the batch before.
+FRAMES_A_TURN = 8
 
 
 class Stream:
